@@ -1,0 +1,1 @@
+"""The graph, its extenders, Meek closures and enumerators, and the checker."""

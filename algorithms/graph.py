@@ -1,0 +1,227 @@
+"""The immutable partially directed graph."""
+
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pdagbench.algorithms import layout, matrices, names
+from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.layout import BACKWARD, UNDIRECTED, Adjacency, Array
+from pdagbench.algorithms.names import Names, Pair
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+MAX_VERTICES = 20_000_000
+MAX_EDGES = 200_000_000
+
+
+class PDAG:
+    """A partially directed graph with hashable vertex names. It never changes.
+
+    A DAG is a PDAG with no undirected edge. Directed cycles are allowed; such a graph has no
+    extension. Graphs are equal if their vertices, arcs and edges are, in whatever order.
+    Build one with a `from_` method or with `pdagbench.read`, in O(n + m).
+
+    >>> g = PDAG.from_edges(arcs=[("a", "b")], edges=[("b", "c")])
+    >>> g.vertices, g.arcs, g.edges
+    (('a', 'b', 'c'), [('a', 'b')], [('b', 'c')])
+    """
+
+    # Kernels trust these arrays (see `layout`), so only this package touches them.
+    __slots__ = ("_index", "_marks", "_names", "_pairs")
+
+    def __init__(
+        self, _names: Names, _pairs: Array, _marks: Array, _index: Adjacency | None = None, /
+    ) -> None:
+        self._names = _names
+        self._pairs = _pairs
+        self._marks = _marks
+        self._index = _index
+
+    @classmethod
+    def from_edges(
+        cls,
+        arcs: Iterable[Collection[Hashable]] = (),
+        edges: Iterable[Collection[Hashable]] = (),
+        vertices: Iterable[Hashable] | None = None,
+    ) -> "PDAG":
+        """Build a graph from arcs (tail, head) and undirected edges, as pairs of names.
+
+        An arc given with its opposite is an undirected edge, and repeats are harmless.
+        `vertices` fixes the order and adds isolated vertices; it must hold every end.
+        Raises GraphError for a self-loop, or for a pair that is both an arc and an edge.
+        """
+        return cls._build(*names.number(arcs, edges, vertices))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        vertices: int | Iterable[Hashable],
+        arcs: ArrayLike | None = None,
+        edges: ArrayLike | None = None,
+    ) -> "PDAG":
+        """Like `from_edges`, from k × 2 integer arrays of positions in `vertices`.
+
+        A number n stands for the names 0..n-1.
+        """
+        known = names.distinct(vertices)
+        arc_rows, edge_rows = _positions(arcs, len(known)), _positions(edges, len(known))
+        ends = np.concatenate((arc_rows, edge_rows), dtype=np.uint32, casting="unsafe")
+        return cls._build(known, ends.ravel(), len(arc_rows))
+
+    @classmethod
+    def from_networkx(cls, graph: "nx.Graph[Any]") -> "PDAG":
+        """Convert a Graph, or a DiGraph with an undirected edge as two opposite arcs."""
+        if graph.is_directed():
+            return cls.from_edges(arcs=graph.edges(), vertices=graph)
+        return cls.from_edges(edges=graph.edges(), vertices=graph)
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: ArrayLike,
+        convention: str | None = None,
+        vertices: Iterable[Hashable] | None = None,
+    ) -> "PDAG":
+        """Convert an adjacency matrix in the convention "ges", "pcalg" or "causal-learn".
+
+        A 0/1 matrix does not show its convention, so it is refused without one. The names
+        are `vertices`, or the labels of a DataFrame, or 0..n-1.
+        """
+        known, arcs = matrices.decode(matrix, convention, vertices)
+        return cls.from_arrays(known, arcs)
+
+    @classmethod
+    def _build(cls, known: Names, ends: Array, n_arcs: int) -> "PDAG":
+        if len(known) > MAX_VERTICES or len(ends) > 2 * MAX_EDGES:
+            raise GraphError(f"the limit is {MAX_VERTICES:,} vertices and {MAX_EDGES:,} edges")
+        fault, u, v, pairs, marks, start, adjacent = layout.build(len(known), ends, n_arcs)
+        if fault == layout.SELF_LOOP:
+            raise GraphError(f"self-loop at vertex {known[u]!r}")
+        if fault == layout.ARC_AND_EDGE:
+            raise GraphError(
+                f"{known[u]!r} and {known[v]!r} are joined by both an arc and an undirected edge"
+            )
+        return cls(known, pairs, marks, (start, adjacent))
+
+    @property
+    def vertices(self) -> Sequence[Hashable]:
+        """The names, in the order of their positions."""
+        return self._names
+
+    @property
+    def arcs(self) -> list[Pair]:
+        """The directed edges, as (tail, head)."""
+        return names.name(self._names, self.arc_array())
+
+    @property
+    def edges(self) -> list[Pair]:
+        """The undirected edges, each once."""
+        return names.name(self._names, self.edge_array())
+
+    @property
+    def n_vertices(self) -> int:
+        return len(self._names)
+
+    @property
+    def n_arcs(self) -> int:
+        return len(self._marks) - self.n_edges
+
+    @property
+    def n_edges(self) -> int:
+        """The number of undirected edges."""
+        return int(np.count_nonzero(self._marks == UNDIRECTED))
+
+    def arc_array(self) -> Array:
+        """`arcs` as a new k × 2 array of positions in `vertices`."""
+        return layout.select(self._pairs, self._marks, False)
+
+    def edge_array(self) -> Array:
+        """`edges` as a new k × 2 array of positions in `vertices`."""
+        return layout.select(self._pairs, self._marks, True)
+
+    def oriented(self, directions: ArrayLike) -> "PDAG":
+        """Direct each (u, v) of `edges`: u → v where `directions` is true, else v → u."""
+        forward = np.asarray(directions, dtype=bool)
+        if forward.shape != (self.n_edges,):
+            raise GraphError(f"expected {self.n_edges} directions, got shape {forward.shape}")
+        marks = self._marks.copy()
+        marks[marks == UNDIRECTED] = BACKWARD - forward
+        return self._with_marks(marks)
+
+    def subgraph(self, vertices: Iterable[Hashable]) -> "PDAG":
+        """The subgraph that these vertices induce."""
+        return self._induced(np.unique(names.locate(self._names, list(vertices))))
+
+    def to_networkx(self) -> "nx.DiGraph[Any]":
+        """A DiGraph with an undirected edge as two opposite arcs."""
+        import networkx as nx
+
+        if None in self._names:
+            raise GraphError("networkx cannot hold a vertex named None")
+        graph: nx.DiGraph[Any] = nx.DiGraph()
+        graph.add_nodes_from((name, {}) for name in self._names)
+        edges = self.edges
+        graph.add_edges_from([*self.arcs, *edges, *((v, u) for u, v in edges)])
+        return graph
+
+    def to_matrix(self, convention: str) -> Array:
+        """The int8 adjacency matrix, in the order of `vertices`. See `from_matrix`."""
+        return matrices.encode(self.n_vertices, self.arc_array(), self.edge_array(), convention)
+
+    @property
+    def _adjacency(self) -> Adjacency:
+        """Built with the graph, except in a result, which is seldom used as an input."""
+        if self._index is None:
+            self._index = layout.index(len(self._names), self._pairs, self._marks)
+        return self._index
+
+    def _with_marks(self, marks: Array) -> "PDAG":
+        return PDAG(self._names, self._pairs, marks)
+
+    def _induced(self, kept: Array) -> "PDAG":
+        """The subgraph on some ascending positions."""
+        position = np.full(len(self._names), layout.NONE, np.int32)
+        position[kept] = np.arange(len(kept))
+        pairs = position[self._pairs]
+        inside = (pairs[:, 0] | pairs[:, 1]) >= 0
+        known = tuple(map(self._names.__getitem__, kept.tolist()))
+        return PDAG(known, pairs[inside].view(np.uint32), self._marks[inside])
+
+    def _reordered(self, known: Names) -> "PDAG":
+        """The same graph with its vertices in the order `known`."""
+        if self._names is known or self._names == known:
+            return self
+        position = names.locate(known, self._names)
+        return PDAG.from_arrays(known, position[self.arc_array()], position[self.edge_array()])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PDAG):
+            return NotImplemented
+        if self._names != other._names and set(self._names) != set(other._names):
+            return False
+        other = other._reordered(self._names)
+        return np.array_equal(self._marks, other._marks) and np.array_equal(
+            self._pairs, other._pairs
+        )
+
+    def __hash__(self) -> int:
+        return hash((len(self._names), len(self._marks), frozenset(self.arcs)))
+
+    def __repr__(self) -> str:
+        return f"<PDAG: {self.n_vertices} vertices, {self.n_arcs} arcs, {self.n_edges} edges>"
+
+
+def _positions(pairs: ArrayLike | None, n: int) -> Array:
+    rows = np.asarray(() if pairs is None else pairs)
+    if rows.size == 0:
+        return np.empty((0, 2), np.uint32)
+    if rows.ndim != 2 or rows.shape[1] != 2 or rows.dtype.kind not in "iu":
+        raise GraphError(f"expected a k × 2 array of integers, got {rows.dtype} {rows.shape}")
+    for extreme in (rows.min(), rows.max()):
+        if not 0 <= extreme < n:
+            raise GraphError(f"vertex position {extreme} is outside 0..{n - 1}")
+    return rows

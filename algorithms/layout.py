@@ -1,0 +1,177 @@
+"""The arrays behind a graph, as kernels see them.
+
+Vertices are the positions 0..n-1. The skeleton is `pairs`: one row (u, v) with u < v for each
+edge, in ascending order. `marks` gives each pair's direction. An extension shares its input's
+pairs and differs only in its marks.
+
+The same graph by vertex is an `Adjacency`, (start, neighbours). Vertex v owns three ascending
+runs of `neighbours`, from `start[3 * v]` on: its parents, its siblings (the other ends of its
+undirected edges) and its children.
+
+Vertices are unsigned, which spares every look-up Numba's test for a negative index.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdagbench.algorithms.jit import kernel, loop
+
+Array: TypeAlias = NDArray[Any]
+Adjacency: TypeAlias = tuple[Array, Array]
+
+FORWARD, BACKWARD, UNDIRECTED = 1, 2, 3
+NONE = -1
+
+# Faults of `build`.
+SOUND, SELF_LOOP, ARC_AND_EDGE = 0, 1, 2
+_LISTED_AS_EDGE = 4
+
+
+@loop
+def vertex_count(g: Adjacency) -> int:
+    return len(g[0]) // 3
+
+
+@loop
+def _runs(g: Adjacency, first: int, last: int) -> Array:
+    start, adjacent = g
+    return adjacent[np.uint32(start[np.uint32(first)]) : np.uint32(start[np.uint32(last)])]
+
+
+@loop
+def parents(g: Adjacency, v: int) -> Array:
+    return _runs(g, 3 * v, 3 * v + 1)
+
+
+@loop
+def siblings(g: Adjacency, v: int) -> Array:
+    return _runs(g, 3 * v + 1, 3 * v + 2)
+
+
+@loop
+def children(g: Adjacency, v: int) -> Array:
+    return _runs(g, 3 * v + 2, 3 * v + 3)
+
+
+@loop
+def parents_and_siblings(g: Adjacency, v: int) -> Array:
+    return _runs(g, 3 * v, 3 * v + 2)
+
+
+@loop
+def neighbours(g: Adjacency, v: int) -> Array:
+    return _runs(g, 3 * v, 3 * v + 3)
+
+
+@loop
+def accumulate(counts: Array) -> None:
+    """Turn counts into running totals, in place."""
+    for i in range(1, len(counts)):
+        counts[i] += counts[i - 1]
+
+
+@kernel
+def index(n: int, pairs: Array, marks: Array) -> Adjacency:
+    """Group the edges by vertex."""
+    # Counted two places to the right and filled from one place to the right, which leaves
+    # each run's start in its own place.
+    start = np.zeros(3 * n + 2, np.int32)
+    for e in range(len(pairs)):
+        run = _run_at_lower_end(marks[e])
+        start[3 * pairs[e, 0] + run + 2] += 1
+        start[3 * pairs[e, 1] + (2 - run) + 2] += 1
+    accumulate(start)
+    adjacent = np.empty(2 * len(pairs), np.uint32)
+    for e in range(len(pairs)):
+        u, v, run = pairs[e, 0], pairs[e, 1], _run_at_lower_end(marks[e])
+        _append(adjacent, start, 3 * u + run + 1, v)
+        _append(adjacent, start, 3 * v + (2 - run) + 1, u)
+    return start[:-1], adjacent
+
+
+@kernel
+def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array, Array, Array]:
+    """Sort and merge edges, given as flat in-range ends with the arcs first, in O(n + m).
+
+    Returns a fault with its two vertices, then pairs, marks, start and neighbours.
+    """
+    fault, culprit, other = SOUND, 0, 0
+    by_low, low_start = _sort_ends(n, ends, n_arcs)
+    pairs = np.empty((len(by_low), 2), np.uint32)
+    marks = np.empty(len(by_low), np.uint8)
+    m = 0
+    for u in range(n):
+        i, end = low_start[u], low_start[u + 1]
+        while i < end:
+            v, seen = by_low[i] >> 3, 0
+            while i < end and by_low[i] >> 3 == v:
+                seen |= by_low[i] & 7
+                i += 1
+            if u == v:
+                fault, culprit, other = SELF_LOOP, u, v
+            elif seen in (_LISTED_AS_EDGE | FORWARD, _LISTED_AS_EDGE | BACKWARD):
+                fault, culprit, other = ARC_AND_EDGE, u, v
+            pairs[m, 0], pairs[m, 1], marks[m] = u, v, min(seen, UNDIRECTED)
+            m += 1
+    start, adjacent = index(n, pairs[:m], marks[:m])
+    return fault, culprit, other, pairs[:m], marks[:m], start, adjacent
+
+
+@kernel
+def select(pairs: Array, marks: Array, undirected: bool) -> Array:
+    """The undirected edges, or else the arcs as (tail, head), in the order of `pairs`."""
+    count = 0
+    for mark in marks:
+        count += (mark == UNDIRECTED) == undirected
+    chosen = np.empty((count + 1, 2), np.intp)
+    count = 0
+    for e in range(len(pairs)):
+        tail = int(marks[e] == BACKWARD)
+        chosen[count, 0], chosen[count, 1] = pairs[e, tail], pairs[e, 1 - tail]
+        count += (marks[e] == UNDIRECTED) == undirected
+    return chosen[:count]
+
+
+@kernel
+def orient(pairs: Array, rank: Array) -> Array:
+    """The marks that direct every edge from its end of lower rank to that of higher rank."""
+    marks = np.empty(len(pairs), np.uint8)
+    for e in range(len(pairs)):
+        marks[e] = FORWARD + (rank[pairs[e, 0]] > rank[pairs[e, 1]])
+    return marks
+
+
+@kernel
+def _sort_ends(n: int, ends: Array, n_arcs: int) -> tuple[Array, Array]:
+    """Radix sort: for each lower end, ascending entries of (higher end << 3 | how listed)."""
+    low_start, high_start = np.zeros(n + 2, np.int32), np.zeros(n + 2, np.int32)
+    count = len(ends) // 2
+    for e in range(count):
+        u, v = ends[2 * e], ends[2 * e + 1]
+        low_start[min(u, v) + 2] += 1
+        high_start[max(u, v) + 2] += 1
+    accumulate(low_start)
+    accumulate(high_start)
+    by_high, by_low = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    for e in range(count):
+        u, v = ends[2 * e], ends[2 * e + 1]
+        listed = FORWARD + (u > v) if e < n_arcs else _LISTED_AS_EDGE
+        _append(by_high, high_start, max(u, v) + 1, min(u, v) << 3 | listed)
+    for v in range(n):
+        for entry in by_high[high_start[v] : high_start[v + 1]]:
+            _append(by_low, low_start, (entry >> 3) + 1, v << 3 | entry & 7)
+    return by_low, low_start
+
+
+@loop
+def _run_at_lower_end(mark: int) -> int:
+    """0, 1 or 2 if the higher end is a parent, a sibling or a child of the lower one."""
+    return 1 + (mark & FORWARD) - (mark >> 1)
+
+
+@loop
+def _append(values: Array, cursor: Array, bucket: int, value: int) -> None:
+    values[cursor[bucket]] = value
+    cursor[bucket] += 1

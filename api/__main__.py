@@ -1,0 +1,6 @@
+"""`python -m pdagbench`."""
+
+from pdagbench.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="pdagbench")

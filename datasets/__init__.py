@@ -1,0 +1,1 @@
+"""Suites of instances, manifests and graph file formats."""

@@ -1,0 +1,1 @@
+"""Seeded graph models and orientations."""

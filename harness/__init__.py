@@ -1,0 +1,1 @@
+"""Timing, worker processes, stored runs, comparison and peer adapters."""
