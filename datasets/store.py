@@ -1,0 +1,205 @@
+"""Datasets on disk: writing a suite, listing a folder, and loading an instance."""
+
+import hashlib
+import json
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import networkx as nx
+from filelock import FileLock
+from tqdm import tqdm
+
+from pdagbench import generators
+from pdagbench.algorithms import dor_tarsi, wbl
+from pdagbench.algorithms.classes import graph_classes
+from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.graph import PDAG
+from pdagbench.datasets import formats
+from pdagbench.datasets.manifest import KINDS, Instance, read_manifest, write_manifest
+from pdagbench.datasets.suites import SUITES, Recipe
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.csv"
+STAMPS = "dataset.json"  # The format version, and what each file was made from.
+LOCK = ".lock"
+MAX_THREADS = 4  # Each may hold a graph of ten million edges.
+
+
+def generate(
+    suite: str,
+    folder: str | Path,
+    keep: Callable[[str], bool] = lambda name: True,
+    progress: bool = True,
+) -> list[Instance]:
+    """Write the instances whose names `keep` accepts, unless they are there and up to date.
+
+    Suites may share a folder, and so may processes. `progress` shows a bar on a terminal.
+    """
+    if suite not in SUITES:
+        raise GraphError(f"unknown suite {suite!r}; choose from {', '.join(SUITES)}")
+    folder = Path(folder)
+    recipes = [recipe for recipe in SUITES[suite].recipes() if keep(recipe.name)]
+    stored, stamps = _read_index(folder)
+    done: dict[str, Instance] = {}
+
+    def reuse(recipe: Recipe) -> None:
+        old = stored.get(recipe.name)
+        if old and stamps.get(old.name) == _stamp(recipe, old) and _intact(folder, old):
+            done[recipe.name] = _declared(old, recipe)
+
+    def write(relatives: list[Recipe]) -> None:
+        made: dict[str, PDAG] = {}
+        for recipe in relatives:
+            g, file = recipe.call.make(made), f"{recipe.name}.txt"
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            formats.write(g, folder / file, "thesis")
+            done[recipe.name] = _declared(_describe(g, folder, file, recipe.name), recipe)
+            bar.update()
+
+    # Kernels, NumPy and hashing release the GIL, and threads leave no orphans when killed.
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
+        list(pool.map(reuse, recipes))
+        by_source = defaultdict(list)
+        for recipe in recipes:
+            if recipe.name not in done:
+                by_source[repr(recipe.call.source)].append(recipe)
+        hide = None if progress and by_source else True
+        with tqdm(total=len(recipes) - len(done), desc=suite, unit="graph", disable=hide) as bar:
+            try:
+                list(pool.map(write, by_source.values()))
+            finally:
+                finished = [(r, done[r.name]) for r in recipes if r.name in done]
+                if finished and (by_source or any(stored[r.name] != new for r, new in finished)):
+                    _record(folder, finished)
+    return [done[recipe.name] for recipe in recipes]
+
+
+def scan(folder: str | Path, format: str | None = None) -> list[Instance]:
+    """The instances in a folder's manifest or, without one, its graph files. Writes nothing."""
+    folder = Path(folder)
+    if not folder.is_dir():
+        raise GraphError(f"{folder}: no such folder")
+    if (folder / MANIFEST).exists():
+        return list(_read_index(folder)[0].values())
+    files = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
+    visible = [file for file in files if not any(part.startswith(".") for part in file.parts)]
+    stems = {file.as_posix(): _stem(file) for file in visible if formats.is_graph_file(file)}
+    if not stems:
+        raise GraphError(f"{folder}: no graph files")
+    clash = Counter(stems.values()) + Counter(stems.keys())
+    return [
+        _describe(_read(folder, file, format), folder, file, stem if clash[stem] == 1 else file)
+        for file, stem in stems.items()
+    ]
+
+
+def load(folder: str | Path, instance: Instance, format: str | None = None) -> PDAG:
+    """Read an instance. Raises GraphError if its file is gone or has changed."""
+    folder = Path(folder)
+    if not _intact(folder, instance):
+        path = folder / instance.file
+        cause = "does not match its checksum" if path.exists() else "is missing"
+        raise GraphError(f"{path}: the file {cause}; `pdagbench generate` restores a suite's files")
+    return _read(folder, instance.file, format)
+
+
+def _read(folder: Path, file: str, format: str | None) -> PDAG:
+    """In the thesis's own dataset, only the folder tells that a line is an undirected edge."""
+    path = folder / file
+    published = ".txt" in path.suffixes[-2:] and not (folder / MANIFEST).exists()
+    if format is None and published and _place(path)[0] == "undirected":
+        format = "thesis-undirected"
+    return formats.read(path, format)
+
+
+def _place(path: Path) -> tuple[str | None, str]:
+    """The nearest folder above `path` that is named after a kind, and the family below it."""
+    folders = Path(os.path.abspath(path)).parent.parts  # noqa: PTH100 (keeps symlinks' names)
+    for depth in reversed(range(len(folders))):
+        if folders[depth] in KINDS:
+            return folders[depth], folders[depth : depth + 2][-1]
+    return None, folders[-1]
+
+
+def _stem(file: Path) -> str:
+    plain = file.with_suffix("") if file.suffix in (".gz", ".xz") else file
+    return plain.with_suffix("").as_posix()
+
+
+def _describe(g: PDAG, folder: Path, file: str, name: str) -> Instance:
+    classes = graph_classes(g)
+    by_class = {"directed": "directed", "undirected": "undirected", "mpdag": "mpdirected"}
+    kind = next((kind for c, kind in by_class.items() if c in classes), "pdirected")
+    return Instance(
+        name=name,
+        kind=next((part for part in name.split("/")[:1] if part in KINDS), kind),
+        family=_place(folder / file)[1],
+        vertices=g.n_vertices,
+        arcs=g.n_arcs,
+        undirected_edges=g.n_edges,
+        extendable=None,
+        sha256=_checksum(folder / file),
+        classes=classes,
+        file=file,
+    )
+
+
+def _declared(instance: Instance, recipe: Recipe) -> Instance:
+    fields = ("family", "extendable", "figures", "label", "series", "parameters")
+    return replace(instance, **{name: getattr(recipe, name) for name in fields})
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _intact(folder: Path, instance: Instance) -> bool:
+    path = folder / instance.file
+    return path.is_file() and _checksum(path) == instance.sha256
+
+
+def _stamp(recipe: Recipe, instance: Instance) -> str:
+    """Says that this recipe, with this code, gave these bytes."""
+    text = f"{_generator_code()} {recipe.call} {instance.sha256}"
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@cache
+def _generator_code() -> str:
+    """Hash the generators, and what else they use that has more than one right answer."""
+    digest = hashlib.sha256(nx.__version__.encode())
+    sources = sorted(Path(generators.__file__).parent.glob("*.py"))
+    for source in (*sources, Path(dor_tarsi.__file__), Path(wbl.__file__)):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
+def _read_index(folder: Path) -> tuple[dict[str, Instance], dict[str, str]]:
+    stamps = {}
+    if (path := folder / STAMPS).exists():
+        try:
+            about = json.loads(path.read_bytes())
+            version, stamps = int(about["format_version"]), dict(about["stamps"])
+        except (ValueError, KeyError, TypeError):
+            raise GraphError(f"{path}: not the index of a pdagbench dataset") from None
+        if version > FORMAT_VERSION:
+            raise GraphError(f"{path}: format version {version} needs a newer pdagbench")
+    instances = read_manifest(folder / MANIFEST) if (folder / MANIFEST).exists() else []
+    return {instance.name: instance for instance in instances}, stamps
+
+
+def _record(folder: Path, finished: list[tuple[Recipe, Instance]]) -> None:
+    """Add to the index as it is now, since another process may have added to it as well."""
+    with FileLock(folder / LOCK):
+        stored, stamps = _read_index(folder)
+        for recipe, instance in finished:
+            stored[instance.name], stamps[instance.name] = instance, _stamp(recipe, instance)
+        write_manifest((stored[name] for name in sorted(stored)), folder / MANIFEST)
+        about = {"format_version": FORMAT_VERSION, "stamps": stamps}
+        write_atomically(folder / STAMPS, json.dumps(about, indent=1, sort_keys=True).encode())
