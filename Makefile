@@ -49,3 +49,25 @@ baseline: install
 
 speed: install
 	$(BIN)/python tests/speed/table.py
+
+# The container has the thesis's limits: 8 GB, no swap, and 6 CPUs if the engine has that many.
+DOCKER ?= docker
+IMAGE ?= pdagbench
+CPUS ?= $(shell $(DOCKER) info --format '{{.NCPU}}' | awk '{ print ($$1 < 6 ? $$1 : 6) }')
+DOCKER_USER ?= $(shell id -u):$(shell id -g)
+CONTAINED = $(DOCKER) run --rm --init $$(test -t 2 && echo --tty) \
+	--memory 8g --memory-swap 8g --cpus $(CPUS) --user $(DOCKER_USER) \
+	--volume "$$PWD:/work" --env XDG_CACHE_HOME=/work/.docker_cache $(IMAGE)
+
+.PHONY: docker-image docker-bench docker-figures
+docker-bench docker-figures: RUN = results/docker
+
+docker-image:
+	$(DOCKER) build $(if $(BASE_IMAGE),--build-arg BASE_IMAGE=$(BASE_IMAGE)) --tag $(IMAGE) .
+
+docker-bench: docker-image
+	$(CONTAINED) bench --suite thesis --out $(RUN) $(ARGS)
+
+docker-figures: docker-image
+	$(CONTAINED) bench --suite figures --out $(RUN) $(ARGS)
+	$(CONTAINED) figures $(RUN) --out plots/out
