@@ -154,7 +154,8 @@ class PDAG:
 
     def subgraph(self, vertices: Iterable[Hashable]) -> "PDAG":
         """The subgraph that these vertices induce."""
-        return self._induced(np.unique(names.locate(self._names, list(vertices))))
+        kept = np.unique(names.locate(self._names, list(vertices)))
+        return self._induced(kept, tuple(map(self._names.__getitem__, kept.tolist())))
 
     def to_networkx(self) -> "nx.DiGraph[Any]":
         """A DiGraph with an undirected edge as two opposite arcs."""
@@ -182,14 +183,13 @@ class PDAG:
     def _with_marks(self, marks: Array) -> "PDAG":
         return PDAG(self._names, self._pairs, marks)
 
-    def _induced(self, kept: Array) -> "PDAG":
-        """The subgraph on some ascending positions."""
+    def _induced(self, kept: Array, known: Names | None = None) -> "PDAG":
+        """The subgraph on some ascending positions, named `known` or else 0, 1, ..."""
         position = np.full(len(self._names), layout.NONE, np.int32)
         position[kept] = np.arange(len(kept))
         pairs = position[self._pairs]
         inside = (pairs[:, 0] | pairs[:, 1]) >= 0
-        known = tuple(map(self._names.__getitem__, kept.tolist()))
-        return PDAG(known, pairs[inside].view(np.uint32), self._marks[inside])
+        return PDAG(known or range(len(kept)), pairs[inside].view(np.uint32), self._marks[inside])
 
     def _reordered(self, known: Names) -> "PDAG":
         """The same graph with its vertices in the order `known`."""
@@ -225,3 +225,12 @@ def _positions(pairs: ArrayLike | None, n: int) -> Array:
         if not 0 <= extreme < n:
             raise GraphError(f"vertex position {extreme} is outside 0..{n - 1}")
     return rows
+
+
+def require_graph(graph: object) -> None:
+    """Refuse anything but a PDAG, before its attributes are taken for arrays."""
+    if not isinstance(graph, PDAG):
+        raise GraphError(
+            f"expected a PDAG, got {type(graph).__name__}; convert it with PDAG.from_edges,"
+            " PDAG.from_networkx or PDAG.from_matrix"
+        )

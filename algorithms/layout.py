@@ -16,10 +16,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pdagbench.algorithms.jit import kernel, loop
+from pdagbench.algorithms.jit import kernel, loop, part, view
 
 Array: TypeAlias = NDArray[Any]
 Adjacency: TypeAlias = tuple[Array, Array]
+# What an extender finds: a rank for each vertex, by which `orient` directs the edges; whether
+# there is an extension; and the number of steps.
+Ranking: TypeAlias = tuple[Array, bool, int]
 
 FORWARD, BACKWARD, UNDIRECTED = 1, 2, 3
 NONE = -1
@@ -34,35 +37,40 @@ def vertex_count(g: Adjacency) -> int:
     return len(g[0]) // 3
 
 
-@loop
+@view
 def _runs(g: Adjacency, first: int, last: int) -> Array:
     start, adjacent = g
-    return adjacent[np.uint32(start[np.uint32(first)]) : np.uint32(start[np.uint32(last)])]
+    return part(adjacent, start[np.uint32(first)], start[np.uint32(last)])
 
 
-@loop
+@view
 def parents(g: Adjacency, v: int) -> Array:
     return _runs(g, 3 * v, 3 * v + 1)
 
 
-@loop
+@view
 def siblings(g: Adjacency, v: int) -> Array:
     return _runs(g, 3 * v + 1, 3 * v + 2)
 
 
-@loop
+@view
 def children(g: Adjacency, v: int) -> Array:
     return _runs(g, 3 * v + 2, 3 * v + 3)
 
 
-@loop
+@view
 def parents_and_siblings(g: Adjacency, v: int) -> Array:
     return _runs(g, 3 * v, 3 * v + 2)
 
 
-@loop
+@view
 def neighbours(g: Adjacency, v: int) -> Array:
     return _runs(g, 3 * v, 3 * v + 3)
+
+
+@loop
+def degree(g: Adjacency, v: int) -> int:
+    return len(neighbours(g, v))
 
 
 @loop
@@ -86,8 +94,8 @@ def index(n: int, pairs: Array, marks: Array) -> Adjacency:
     adjacent = np.empty(2 * len(pairs), np.uint32)
     for e in range(len(pairs)):
         u, v, run = pairs[e, 0], pairs[e, 1], _run_at_lower_end(marks[e])
-        _append(adjacent, start, 3 * u + run + 1, v)
-        _append(adjacent, start, 3 * v + (2 - run) + 1, u)
+        append(adjacent, start, 3 * u + run + 1, v)
+        append(adjacent, start, 3 * v + (2 - run) + 1, u)
     return start[:-1], adjacent
 
 
@@ -135,12 +143,27 @@ def select(pairs: Array, marks: Array, undirected: bool) -> Array:
 
 
 @kernel
-def orient(pairs: Array, rank: Array) -> Array:
-    """The marks that direct every edge from its end of lower rank to that of higher rank."""
-    marks = np.empty(len(pairs), np.uint8)
+def orient(pairs: Array, marks: Array, rank: Array) -> Array:
+    """The marks after directing each undirected edge towards its end of higher rank."""
+    if not has_mark(marks, UNDIRECTED, UNDIRECTED):
+        return marks
+    directed = np.empty_like(marks)
     for e in range(len(pairs)):
-        marks[e] = FORWARD + (rank[pairs[e, 0]] > rank[pairs[e, 1]])
-    return marks
+        by_rank = FORWARD + (rank[pairs[e, 0]] > rank[pairs[e, 1]])
+        directed[e] = marks[e] & (by_rank | (marks[e] != UNDIRECTED) * UNDIRECTED)
+    return directed
+
+
+@loop
+def has_mark(marks: Array, low: int, high: int) -> bool:
+    """Whether some mark lies in low..high."""
+    for block in range(0, len(marks), 1024):  # no early exit within a block, so it vectorises
+        some, found = marks[block : block + 1024], False
+        for e in range(len(some)):
+            found |= (some[e] >= np.uint8(low)) & (some[e] <= np.uint8(high))
+        if found:
+            return True
+    return False
 
 
 @kernel
@@ -158,10 +181,10 @@ def _sort_ends(n: int, ends: Array, n_arcs: int) -> tuple[Array, Array]:
     for e in range(count):
         u, v = ends[2 * e], ends[2 * e + 1]
         listed = FORWARD + (u > v) if e < n_arcs else _LISTED_AS_EDGE
-        _append(by_high, high_start, max(u, v) + 1, min(u, v) << 3 | listed)
+        append(by_high, high_start, max(u, v) + 1, min(u, v) << 3 | listed)
     for v in range(n):
         for entry in by_high[high_start[v] : high_start[v + 1]]:
-            _append(by_low, low_start, (entry >> 3) + 1, v << 3 | entry & 7)
+            append(by_low, low_start, (entry >> 3) + 1, v << 3 | entry & 7)
     return by_low, low_start
 
 
@@ -172,6 +195,7 @@ def _run_at_lower_end(mark: int) -> int:
 
 
 @loop
-def _append(values: Array, cursor: Array, bucket: int, value: int) -> None:
+def append(values: Array, cursor: Array, bucket: int, value: int) -> None:
+    """The filling step of a counting sort."""
     values[cursor[bucket]] = value
     cursor[bucket] += 1

@@ -55,10 +55,11 @@ def decode(
     forward = (there == at_tail) & (back == at_head) | (there == undirected) & (back == undirected)
     for i in np.flatnonzero(~(forward | np.roll(forward, len(rows))))[:1]:
         found = there[i].item(), back[i].item()
-        mark = _ANCESTRAL_MARKS.get(found) if convention == "causal-learn" else None
+        is_mark = convention == "causal-learn" and found in _ANCESTRAL_MARKS
+        mark = f", the mark {_ANCESTRAL_MARKS[found]}," if is_mark else ""
         raise GraphError(
             f"the entries {found} between {known[u[i]]!r} and {known[v[i]]!r}"
-            f"{f', the mark {mark},' if mark else ''} are no PDAG edge in the {convention} convention"
+            f"{mark} are no PDAG edge in the {convention} convention"
         )
     return known, np.column_stack((u[forward], v[forward]))
 

@@ -1,0 +1,52 @@
+"""Maximum cardinality search (Tarjan and Yannakakis, 1984), one visit at a time.
+
+A vertex's label is its number of visited neighbours, and the next vertex has the highest label.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pdagbench.algorithms.jit import kernel, loop
+from pdagbench.algorithms.layout import Array
+
+
+class Search(NamedTuple):
+    order: Array  # the visited vertices, then the others by falling label
+    rank: Array  # of each vertex in `order`
+    label: Array
+    begin: Array  # of each label's vertices in `order`
+
+
+@kernel
+def new_search(n: int) -> Search:
+    return Search(
+        np.arange(n, dtype=np.uint32),
+        np.arange(n, dtype=np.int32),
+        np.zeros(n, np.uint32),
+        np.zeros(n + 1, np.uint32),
+    )
+
+
+@loop
+def visit(search: Search, i: int, others: Array, split: Array) -> None:
+    """Visit `order[i]`, whose neighbours are `others`.
+
+    Fills `split`, which is as long, with its visited neighbours and then the unvisited ones.
+    """
+    order, rank, label, begin = search
+    top = label[order[i]]
+    begin[top] = begin[top + 1] = i + 1
+    # Both ends are written and one is kept: a branch here would be mispredicted half the time.
+    front, back = 0, len(others) - 1
+    for u in others:
+        split[np.uint32(front)] = split[np.uint32(back)] = u
+        visited = rank[u] < i
+        front, back = front + visited, back - 1 + visited
+    for u in split[top:]:
+        here, first = np.uint32(rank[u]), begin[label[u]]
+        other = order[first]
+        order[here], rank[other] = other, here
+        order[first], rank[u] = u, first
+        begin[label[u]] = first + 1
+        label[u] += 1

@@ -1,0 +1,51 @@
+"""The classes of graphs that some algorithms are confined to."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pdagbench.algorithms.auto import auto
+from pdagbench.algorithms.compelled import closed_marks, essential_marks
+from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.graph import PDAG, require_graph
+from pdagbench.algorithms.layout import orient
+from pdagbench.algorithms.meek_rules import apply_rules
+
+
+def _is_cpdag(graph: PDAG) -> bool:
+    pairs, marks = graph._pairs, graph._marks
+    rank, extendable, _ = auto(graph._adjacency, marks)
+    return extendable and np.array_equal(
+        marks, essential_marks(pairs, orient(pairs, marks, rank), rank)
+    )
+
+
+def _is_closed(graph: PDAG) -> bool:
+    if graph.n_arcs == 0 or graph.n_edges == 0:
+        return True
+    g, pairs, marks = graph._adjacency, graph._pairs, graph._marks
+    rank, extendable, _ = auto(g, marks)
+    closed = closed_marks(pairs, marks, rank)[0] if extendable else apply_rules(g, pairs, marks)[0]
+    return np.array_equal(marks, closed)
+
+
+CLASSES: dict[str, tuple[str, Callable[[PDAG], bool]]] = {
+    "directed": ("a graph without undirected edges", lambda graph: graph.n_edges == 0),
+    "undirected": ("a graph without arcs", lambda graph: graph.n_arcs == 0),
+    "cpdag": ("a CPDAG", _is_cpdag),
+    "mpdag": ("an MPDAG (a graph closed under Meek's rules)", _is_closed),
+}
+
+
+def graph_classes(graph: PDAG) -> frozenset[str]:
+    """The keys of `CLASSES` that the graph is in."""
+    return frozenset(name for name, (_, test) in CLASSES.items() if test(graph))
+
+
+def require_class(graph: PDAG, accepts: str, algorithm: str) -> None:
+    """Refuse a graph on which the algorithm could answer wrongly."""
+    require_graph(graph)
+    if accepts != "any":
+        description, test = CLASSES[accepts]
+        if not test(graph):
+            raise GraphError(f"{algorithm} needs {description}, and this graph is not one")

@@ -1,0 +1,86 @@
+"""Every built-in algorithm. An entry here reaches the library, the commands and the benchmark."""
+
+from collections.abc import Callable
+
+from pdagbench.algorithms import compelled, dor_tarsi, kahn, meek_rules, subclasses, wbl
+from pdagbench.algorithms.auto import auto
+from pdagbench.algorithms.branching import start_meek, start_source
+from pdagbench.algorithms.cursor import Enumerator
+from pdagbench.algorithms.graph import PDAG
+from pdagbench.algorithms.layout import Adjacency, Array, Ranking
+from pdagbench.algorithms.linear_delay import start_linear
+from pdagbench.algorithms.solver import Outcome, Solver, conclude
+
+
+def _eliminator(summary: str, kernel: Callable[[Adjacency], Ranking]) -> Solver:
+    """An extender for any graph, which leaves the rank NONE on the vertices that it is stuck on."""
+    return Solver(summary, "any", lambda g: conclude(g, kernel(g._adjacency), leaves_stuck=True))
+
+
+def _specialist(summary: str, accepts: str, kernel: Callable[[Adjacency], Ranking]) -> Solver:
+    return Solver(summary, accepts, lambda g: conclude(g, kernel(g._adjacency)))
+
+
+def _wbl(graph: PDAG, pairs: Array, marks: Array) -> Outcome:
+    return conclude(graph, wbl.wbl(graph._adjacency, pairs, marks), leaves_stuck=True)
+
+
+def _shuffled_edges(graph: PDAG) -> tuple[Array, Array]:
+    order = dor_tarsi.scan_order(len(graph._pairs))
+    return graph._pairs[order], graph._marks[order]
+
+
+def _meek_then_extend(graph: PDAG) -> Outcome:
+    closed, ranking = meek_rules.close_then_extend(graph._adjacency, graph._pairs, graph._marks)
+    return conclude(graph._with_marks(closed), ranking)
+
+
+def _close_by_rules(graph: PDAG) -> Outcome:
+    closed, ranking = meek_rules.close_then_extend(graph._adjacency, graph._pairs, graph._marks)
+    _, extendable, steps = ranking
+    return Outcome(graph._with_marks(closed) if extendable else None, None, steps)
+
+
+def _close_by_extension(graph: PDAG) -> Outcome:
+    rank, extendable, steps = auto(graph._adjacency, graph._marks)
+    if not extendable:
+        return Outcome(None, None, steps)
+    closed, more = compelled.closed_marks(graph._pairs, graph._marks, rank)
+    return Outcome(graph._with_marks(closed), None, steps + more)
+
+
+EXTENDERS = {
+    "auto": Solver(
+        "Our own: a worklist, with linear routes for directed and chordal graphs",
+        "any",
+        lambda g: conclude(g, auto(g._adjacency, g._marks)),
+    ),
+    "dt": _eliminator("Dor and Tarsi (Listing 2.2)", dor_tarsi.dt),
+    "dt+p": _eliminator("DT with a list of sinks (Listing 3.5)", dor_tarsi.dt_precomputed),
+    "dt+h": _eliminator("DT, lowest degree first (Listing 3.6)", dor_tarsi.dt_heuristic),
+    "dtic": _eliminator("DT+H that remembers obstacles (Luttermann et al. 2023)", dor_tarsi.dtic),
+    "wbl": Solver(
+        "Wienöbst, Bannach and Liśkiewicz (Listing 2.3)",
+        "any",
+        lambda g: _wbl(g, g._pairs, g._marks),
+    ),
+    "wbl+do": _eliminator("WBL in a degeneracy order (Listing 2.4)", wbl.wbl_degeneracy),
+    "wbl-random": Solver("WBL in a random edge order (Figure 4.5)", "any", _wbl, _shuffled_edges),
+    "meek": Solver("Meek's rules, then mpdag (Section 3.3)", "any", _meek_then_extend),
+    "ts": _specialist("Kahn's topological sort", "directed", kahn.ts),
+    "mcs": _specialist("Maximum cardinality search", "undirected", subclasses.mcs),
+    "lbfs": _specialist("Lexicographic BFS (Listing 2.5)", "undirected", subclasses.lbfs),
+    "cpdag": _specialist("MCS on each undirected component", "cpdag", subclasses.cpdag),
+    "mpdag": _specialist("LBFS on each bucket, parents first", "mpdag", subclasses.mpdag),
+}
+
+CLOSURES = {
+    "auto": Solver("Through one extension (Luttermann et al. 2023)", "any", _close_by_extension),
+    "rules": Solver("Meek's four rules, until none fires", "any", _close_by_rules),
+}
+
+ENUMERATORS = {
+    "auto": Enumerator("Linear delay (Wienöbst et al. 2023)", "any", start_linear),
+    "meek": Enumerator("Branch on an edge, then close (Listing 3.9)", "any", start_meek),
+    "source": Enumerator("Branch on a component's source (Listing 3.12)", "cpdag", start_source),
+}
