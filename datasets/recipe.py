@@ -23,10 +23,10 @@ class Call:
         seed = zlib.crc32(f"{self} {copy}".encode())
         return Call(self.function, *self.args, **self.kwargs, seed=seed)
 
-    @property
-    def source(self) -> "Call":
-        """The call that the chain starts with."""
-        return self.args[0].source if self.args and isinstance(self.args[0], Call) else self
+    def steps(self) -> list["Call"]:
+        """The chain of calls that ends in this one."""
+        before = self.args[0].steps() if self.args and isinstance(self.args[0], Call) else []
+        return [*before, self]
 
     def make(self, made: dict[str, PDAG]) -> PDAG:
         """The graph. Those in `made` are reused, and new ones are added to it."""

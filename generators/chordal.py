@@ -1,6 +1,8 @@
 """Random chordal graphs, on the vertices 1..n."""
 
 import random
+from array import array
+from collections import defaultdict
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +12,8 @@ from pdagbench.algorithms.jit import kernel
 from pdagbench.algorithms.layout import Array
 from pdagbench.generators.common import numbered, require_count, require_size, stream, valid_seed
 from pdagbench.generators.orientations import skeleton
+
+PEO_DENSITY = 0.006  # Edges over n² at k = 2. A larger k gives more.
 
 
 def subtree_graph(n: int, k: int, *, seed: int) -> PDAG:
@@ -76,18 +80,20 @@ def peo_graph(n: int, k: int, *, seed: int) -> PDAG:
     """
     require_count("n", n, 1)
     require_count("k", k, 1, n)
+    require_size(PEO_DENSITY * n * n if k > 1 else n)
     rng = random.Random(valid_seed(seed))
-    lower: list[set[int]] = [set() for _ in range(n)]
-    edges = 0
+    inherited: defaultdict[int, set[int]] = defaultdict(set)
+    lower_ends, counts = array("I"), np.zeros(n, np.int64)
     for v in range(n - 1, 0, -1):
-        target = min(rng.randint(k // 2, 2 * k - 1), v)
-        while len(lower[v]) < target:
-            lower[v].add(rng.randrange(v))
-        edges += len(lower[v])
-        require_size(edges)
-        if lower[v]:
+        lower, target = inherited.pop(v, set()), min(rng.randint(k // 2, 2 * k - 1), v)
+        while len(lower) < target:
+            lower.add(rng.randrange(v))
+        lower_ends.extend(lower)
+        counts[v] = len(lower)
+        require_size(len(lower_ends))
+        if lower:
             # The largest comes next, and makes a clique of what it inherits.
-            heir = max(lower[v])
-            lower[heir] |= lower[v] - {heir}
-    pairs = ((u, v) for v in range(n) for u in lower[v])
-    return numbered(n, edges=np.fromiter(pairs, np.dtype((np.int64, 2))))
+            heir = max(lower)
+            inherited[heir] |= lower - {heir}
+    higher_ends = np.repeat(np.arange(n, dtype=np.uint32), counts)[::-1]
+    return numbered(n, edges=np.column_stack((lower_ends, higher_ends)))

@@ -7,7 +7,7 @@ from pdagbench.datasets.suites import thesis
 from pdagbench.datasets.suites.causal import PARENTS, forms
 from pdagbench.generators.causal import causal_dag
 from pdagbench.generators.chordal import subtree_dag
-from pdagbench.generators.families import clique_with_leaves, complete, friendship, hubs
+from pdagbench.generators.families import clique_with_leaves, complete, friendship
 from pdagbench.generators.numbering import shuffle
 
 SIZES = (32, 64, 128, 256, 512, 1024, 2048)
