@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from pdagbench.algorithms.errors import GraphError
+from pdagbench.datasets.cells import as_text, from_text
+from pdagbench.datasets.files import write_atomically
 
 KINDS = ("directed", "undirected", "pdirected", "mpdirected")
 COLUMNS = (
     "instance", "kind", "family", "vertices", "arcs", "undirected_edges", "extendable", "sha256",
     "classes", "file", "figures", "label", "series", "parameters",
 )  # fmt: skip
+TEXT_COLUMNS = ("instance", "family", "file", "label", "series")  # These may be a user's.
 VERDICTS = {"true": True, "false": False, "": None}
 
 
@@ -59,16 +62,18 @@ def read_manifest(path: str | Path) -> list[Instance]:
 
 
 def _row(instance: Instance) -> dict[str, object]:
-    return vars(instance) | {
+    row = vars(instance) | {
         "instance": instance.name,
         "extendable": "" if instance.extendable is None else str(instance.extendable).lower(),
         "classes": " ".join(sorted(instance.classes)),
         "figures": " ".join(instance.figures),
         "parameters": json.dumps(instance.parameters),
     }
+    return row | {column: as_text(row[column]) for column in TEXT_COLUMNS}
 
 
 def _instance(row: dict[str, str]) -> Instance:
+    row = row | {column: from_text(row[column]) for column in TEXT_COLUMNS}
     verdict = row["extendable"].lower()
     if verdict not in VERDICTS:
         raise ValueError(f"extendable is {row['extendable']!r}, not true, false or empty")

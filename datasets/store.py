@@ -7,20 +7,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
-import networkx as nx
 from filelock import FileLock
 from tqdm import tqdm
 
-from pdagbench import generators
-from pdagbench.algorithms import dor_tarsi, wbl
 from pdagbench.algorithms.classes import graph_classes
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph import PDAG
 from pdagbench.datasets import formats
+from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import KINDS, Instance, read_manifest, write_manifest
+from pdagbench.datasets.stamps import stamp
 from pdagbench.datasets.suites import SUITES, Recipe
 
 FORMAT_VERSION = 1
@@ -49,7 +47,7 @@ def generate(
 
     def reuse(recipe: Recipe) -> None:
         old = stored.get(recipe.name)
-        if old and stamps.get(old.name) == _stamp(recipe, old) and _intact(folder, old):
+        if old and stamps.get(old.name) == stamp(recipe.call, old.sha256) and _intact(folder, old):
             done[recipe.name] = _declared(old, recipe)
 
     def write(relatives: list[Recipe]) -> None:
@@ -67,7 +65,7 @@ def generate(
         by_source = defaultdict(list)
         for recipe in recipes:
             if recipe.name not in done:
-                by_source[repr(recipe.call.source)].append(recipe)
+                by_source[repr(recipe.call.steps()[0])].append(recipe)
         hide = None if progress and by_source else True
         with tqdm(total=len(recipes) - len(done), desc=suite, unit="graph", disable=hide) as bar:
             try:
@@ -164,22 +162,6 @@ def _intact(folder: Path, instance: Instance) -> bool:
     return path.is_file() and _checksum(path) == instance.sha256
 
 
-def _stamp(recipe: Recipe, instance: Instance) -> str:
-    """Says that this recipe, with this code, gave these bytes."""
-    text = f"{_generator_code()} {recipe.call} {instance.sha256}"
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-@cache
-def _generator_code() -> str:
-    """Hash the generators, and what else they use that has more than one right answer."""
-    digest = hashlib.sha256(nx.__version__.encode())
-    sources = sorted(Path(generators.__file__).parent.glob("*.py"))
-    for source in (*sources, Path(dor_tarsi.__file__), Path(wbl.__file__)):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()
-
-
 def _read_index(folder: Path) -> tuple[dict[str, Instance], dict[str, str]]:
     stamps = {}
     if (path := folder / STAMPS).exists():
@@ -199,7 +181,8 @@ def _record(folder: Path, finished: list[tuple[Recipe, Instance]]) -> None:
     with FileLock(folder / LOCK):
         stored, stamps = _read_index(folder)
         for recipe, instance in finished:
-            stored[instance.name], stamps[instance.name] = instance, _stamp(recipe, instance)
+            stored[instance.name] = instance
+            stamps[instance.name] = stamp(recipe.call, instance.sha256)
         write_manifest((stored[name] for name in sorted(stored)), folder / MANIFEST)
         about = {"format_version": FORMAT_VERSION, "stamps": stamps}
         write_atomically(folder / STAMPS, json.dumps(about, indent=1, sort_keys=True).encode())

@@ -27,6 +27,11 @@ def complete_path(n: int) -> PDAG:
     return numbered(n, pairs[consecutive], pairs[~consecutive])
 
 
+def matching(n: int) -> PDAG:
+    """1 - 2, 3 - 4, and so on. No graph with as few edges has more extensions."""
+    return numbered(n, edges=np.arange(2 * _half(n)).reshape(-1, 2))
+
+
 def star(n: int) -> PDAG:
     """Vertex 1 is adjacent to all others."""
     return hubs(n, 1)

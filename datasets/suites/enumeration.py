@@ -7,14 +7,21 @@ from pdagbench.datasets.suites import thesis
 from pdagbench.datasets.suites.causal import PARENTS, forms
 from pdagbench.generators.causal import causal_dag
 from pdagbench.generators.chordal import subtree_dag
-from pdagbench.generators.families import clique_with_leaves, complete, friendship
+from pdagbench.generators.families import clique_with_leaves, complete, friendship, matching, path
 from pdagbench.generators.numbering import shuffle
 
 SIZES = (32, 64, 128, 256, 512, 1024, 2048)
 DENSE_SIZES = (8, 16, 32, 64, 128)
 
 # CPDAGs with 1,000 to 100,000 DAGs, for a peer that can only list a whole class.
-LISTABLE = ((complete, 7), (complete, 8), (clique_with_leaves, 14), (friendship, 17))
+LISTABLE = (
+    (matching, 20),
+    (path, 1000),
+    (complete, 7),
+    (complete, 8),
+    (clique_with_leaves, 14),
+    (friendship, 17),
+)
 
 
 def table() -> Iterator[Recipe]:

@@ -43,6 +43,7 @@ def v_structures(g):
         (lambda: families.path(7), nx.path_graph(7)),
         (lambda: families.path(1), nx.path_graph(1)),
         (lambda: families.complete(6), nx.complete_graph(6)),
+        (lambda: families.matching(6), nx.ladder_graph(3).edge_subgraph([(0, 3), (1, 4), (2, 5)])),
         (lambda: families.star(7), nx.star_graph(6)),
         (lambda: families.hubs(7, 2), nx.complete_multipartite_graph(1, 1, 5)),
         (lambda: families.friendship(9), nx.windmill_graph(4, 3)),
