@@ -1,0 +1,120 @@
+"""Panels with a curve for each algorithm, from which all figures are made."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.transforms import offset_copy
+
+from pdagbench.plots.content import rounded, short_count
+from pdagbench.plots.style import WIDTH, Style
+
+MS = 1000
+STRIP = 8  # points: the height of the row of one kind of failure above a panel
+LEGEND_CHARACTERS = 125  # what fits across a figure
+
+
+def new_figure(
+    panels: int, columns: int, height: float, sharey: Literal["none", "all", "row"] = "none"
+) -> tuple[Figure, list[Axes]]:
+    """A grid with rows of this height in inches, and its panels in reading order."""
+    columns = min(panels, columns)
+    lines = ceil(panels / columns)
+    figure = Figure(figsize=(WIDTH, lines * height + 0.6), layout="constrained")
+    grid = list(figure.subplots(lines, columns, squeeze=False, sharey=sharey).flat)
+    for spare in grid[panels:]:
+        spare.remove()
+    return figure, grid[:panels]
+
+
+def curves(
+    ax: Axes, rows: pd.DataFrame, x: str, title: str, y: str = "median_s", joined: bool = True
+) -> None:
+    """Draw the seconds in column `y` as milliseconds, and the failures above them."""
+    for _, own in rows.sort_values(x).groupby("algorithm", observed=True):
+        style: Style = own["style"].iloc[0]
+        values = MS * own[y].where(own["status"] == "ok")
+        ax.plot(own[x], values, **look(style, joined))
+        if y == "median_s":
+            low, high = (MS * own[end].where(values.notna()) for end in ("min_s", "max_s"))
+            ax.vlines(own[x], low, high, color=style.colour, linewidth=0.7)
+    ax.set_title(title, pad=5 + STRIP * _mark_failures(ax, rows, x), y=1)
+
+
+def reading_help(
+    rows: pd.DataFrame, marks: str = "Markers are medians, and whiskers span the measurements."
+) -> str:
+    """The part of a caption that explains `curves`."""
+    failures = " A call that gave no time is marked above its panel, with the reason."
+    return marks if (rows["status"] == "ok").all() else marks + failures
+
+
+def look(style: Style, joined: bool = True) -> dict[str, Any]:
+    return {
+        "color": style.colour,
+        "marker": style.marker,
+        "linestyle": style.dashes if joined else "none",
+        "markersize": 4 if style.marker in Line2D.filled_markers and style.marker != "*" else 5.5,
+    }
+
+
+def log_times(axes: Sequence[Axes]) -> None:
+    """Call it after the last curve, with the panels that share the axis."""
+    if not any(ax.dataLim.ymax > 0 for ax in axes):  # only failures
+        axes[0].set_ylim(1, 10)
+    axes[0].set_yscale("log")
+    _label_decades(axes[0].yaxis, FuncFormatter(lambda value, _: rounded(value)), 7)
+
+
+def log_counts(ax: Axes) -> None:
+    ax.set_xscale("log")
+    _label_decades(ax.xaxis, FuncFormatter(lambda value, _: short_count(value)), 5)
+
+
+def add_legend(figure: Figure, rows: pd.DataFrame) -> None:
+    styles: Sequence[Style] = rows.groupby("algorithm", observed=True)["style"].first().tolist()
+    labels = [style.legend for style in styles]
+    lines = ceil(len(labels) / (LEGEND_CHARACTERS // (max(map(len, labels)) + 2)))
+    handles = [Line2D([], [], **look(style)) for style in styles]
+    columns = min(ceil(len(labels) / lines), 7)
+    figure.legend(handles, labels, loc="outside upper center", ncols=columns, columnspacing=1.5)
+    figure.set_figheight(figure.get_figheight() + 0.16 * (ceil(len(labels) / columns) - 1))
+
+
+def _label_decades(axis: Axis, formatter: FuncFormatter, most: int) -> None:
+    """Plain numbers, as the default labels are mathtext. A short axis gets 2 and 5 as well."""
+    decades = np.ptp(np.log10(axis.get_view_interval()))
+    steps = (1,) if decades > 2 else (1, 2, 5) if decades > 0.7 else (1, 1.5, 2, 3, 5, 7)
+    axis.set_major_locator(LogLocator(subs=steps, numticks=most + 1))
+    axis.set_major_formatter(formatter)
+    axis.set_minor_locator(NullLocator())
+
+
+def _mark_failures(ax: Axes, rows: pd.DataFrame, x: str) -> int:
+    """A row above the panel for each status but "ok". Returns the number of rows."""
+    failed = rows[rows["status"] != "ok"].sort_values("algorithm")
+    figure = ax.get_figure(root=True)
+    for strip, (status, cells) in enumerate(failed.groupby("status")):
+        height = STRIP * (strip + 0.6)
+        at_x = cells.groupby(x)
+        # Side by side, where several algorithms fail on one graph.
+        shifts = 3 * (at_x.cumcount() - (at_x[x].transform("size") - 1) / 2)
+        for (_, shift), own in cells.groupby(["algorithm", shifts], observed=True):
+            place = offset_copy(ax.get_xaxis_transform(), figure, shift, height, "points")  # type: ignore[arg-type]
+            hollow = look(own["style"].iloc[0], False) | {"markerfacecolor": "none"}
+            marks = Line2D(own[x], [1] * len(own), transform=place, clip_on=False, **hollow)
+            marks.set_in_layout(False)
+            ax.add_artist(marks)
+        ax.update_datalim([(value, 1) for value in cells[x]], updatey=False)
+        ax.annotate(
+            str(status), (0, 1), (-4, height), "axes fraction", "offset points",
+            ha="right", va="center", fontsize=6, fontstyle="italic",
+        )  # fmt: skip
+    return int(failed["status"].nunique())

@@ -1,0 +1,107 @@
+"""`auto` against the other built-in extenders, and against other libraries."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from pdagbench.plots.content import Table, count, factor, show
+from pdagbench.plots.measurements import BUILT_IN, PEER, costs, extenders
+from pdagbench.plots.statistics import geometric_mean
+
+LARGE = 1000  # vertices
+TOO_SHORT = 20e-6  # seconds; the call's own overhead decides below this
+TOLERATED = 1.25
+OURS = {"extend": "auto", "enumerate": "enum-auto", "closure": "closure-auto"}
+
+
+def built_in(rows: pd.DataFrame) -> Iterator[Table]:
+    rows = extenders(rows[rows["origin"] == BUILT_IN])
+    others = costs(rows[rows["algorithm"] != "auto"], "median_s")
+    auto = rows[(rows["algorithm"] == "auto") & rows["instance"].isin(others.index)]
+    auto = auto[~(auto["median_s"] < TOO_SHORT)].set_index("instance")
+    if auto.empty:
+        return
+    ratios = auto["median_s"].fillna(np.inf) / others.min(axis=1).loc[auto.index]
+    groups = [*ratios.groupby(auto["folder"].str.split("/").str[0]), ("all", ratios)]
+    data = pd.DataFrame(
+        {
+            "group": group,
+            "graphs": len(own),
+            "mean_ratio": geometric_mean(own),
+            "over": (own > TOLERATED).sum(),
+            "worst_ratio": own.max(),
+            "worst_instance": own.idxmax(),
+            "best_other": others.loc[own.idxmax()].idxmin(),
+        }
+        for group, own in groups
+    )
+    shown = show(
+        data,
+        group=("Group", str),
+        graphs=("Graphs", count),
+        mean_ratio=("Mean", factor),
+        over=(f"Over {factor(TOLERATED)}", count),
+        worst_ratio=("Worst", factor),
+        worst_instance=("Worst graph", str),
+        best_other=("Best there", str),
+    )
+    caption = (
+        "The time of auto over that of the fastest other built-in extender on the same graph; below"
+        f" 1, auto wins. Graphs on which auto takes under {TOO_SHORT * 1e6:g} µs are left out. The"
+        " mean is geometric, and a call of auto that fails counts as infinitely slow."
+    )
+    yield Table("auto", "auto against the best other built-in", caption, data, shown)
+
+
+def peers(rows: pd.DataFrame) -> Iterator[Table]:
+    lines = []
+    for task, cells in rows[rows["origin"] == PEER].groupby("task", sort=False):
+        ours = rows[rows["algorithm"] == OURS[str(task)]].set_index("instance")
+        for peer, own in cells.groupby("algorithm", observed=True):
+            lines.append({"task": task, "peer": peer} | _endings(own) | _speed(own, ours))
+        if cells["algorithm"].nunique() > 1:
+            lines.append({"task": task, "peer": "the fastest on each graph"} | _speed(cells, ours))
+    if not lines:
+        return
+    data = pd.DataFrame(lines)
+    shown = show(
+        data,
+        peer=("Peer", str),
+        task=("Task", str),
+        graphs=("Graphs", count),
+        wrong=("Wrong", count),
+        timeouts=("Timeouts", count),
+        other_failures=("Other failures", count),
+        large_graphs=("Large graphs compared", count),
+        large_mean=("Large: mean", factor),
+        large_worst=("Large: worst", factor),
+        small_worst=("Small: worst", factor),
+    )
+    caption = (
+        "The peer's time over that of auto, on the graphs that both answered correctly; above 1,"
+        f" auto wins. Large graphs have {LARGE:,} vertices or more. The mean is geometric, and the"
+        " worst is auto's smallest lead. Other failures are crashes, lack of memory and skipped"
+        " sizes."
+    )
+    yield Table("peers", "auto against other libraries", caption, data, shown)
+
+
+def _endings(rows: pd.DataFrame) -> dict[str, object]:
+    wrong, timeouts, ok = (
+        (rows["status"] == status).sum() for status in ("wrong", "timeout", "ok")
+    )
+    others = len(rows) - wrong - timeouts - ok
+    return {"graphs": len(rows), "wrong": wrong, "timeouts": timeouts, "other_failures": others}
+
+
+def _speed(rows: pd.DataFrame, ours: pd.DataFrame) -> dict[str, object]:
+    leads = (rows.groupby("instance")["median_s"].min() / ours["median_s"]).dropna()
+    is_large = ours["vertices"].loc[leads.index] >= LARGE
+    return {
+        "large_graphs": is_large.sum(),
+        "large_mean": geometric_mean(leads[is_large]),
+        "large_worst": leads[is_large].min(),
+        "small_graphs": (~is_large).sum(),
+        "small_worst": leads[~is_large].min(),
+    }
