@@ -8,19 +8,19 @@ from collections.abc import Iterator
 from pdagbench.datasets.recipe import Call, Recipe, row
 from pdagbench.datasets.suites.causal import PARENTS, forms
 from pdagbench.generators.causal import causal_dag, near_miss
-from pdagbench.generators.chordal import subtree_graph
-from pdagbench.generators.families import clique_chain, complete
+from pdagbench.generators.families import complete
 from pdagbench.generators.numbering import shuffle
-from pdagbench.generators.orientations import upwards
+from pdagbench.generators.orientations import skeleton, upwards
 
 
 def table() -> Iterator[Recipe]:
     causal = forms(Call(causal_dag, 600, PARENTS, 0.05).seeded())
     graphs = {
-        "sparse-dag": Call(causal_dag, 1500, 5, 1.0).seeded(),
+        "sparse-dag": Call(causal_dag, 4000, 5, 1.0).seeded(),
         "dense-dag": Call(complete, 100).then(upwards),
-        "chordal": Call(subtree_graph, 400, 4).seeded(),
-        "cliques": Call(clique_chain, 200, 20),
+        # Meek's rules direct most of these after a few choices, which keeps `enum-meek` quick.
+        "thin-chordal": Call(causal_dag, 1000, 2, 0.0).seeded().then(skeleton),
+        "thick-chordal": Call(causal_dag, 250, 5, 0.0).seeded().then(skeleton),
         **causal,
         "near-miss": causal["pdag"].then(near_miss),
     }

@@ -89,7 +89,7 @@ def test_the_graphs_are_the_same_on_every_machine():
         g = recipe.build()
         for pairs in (g.arc_array(), g.edge_array()):
             digest.update(pairs.astype("<u4").tobytes())
-    assert digest.hexdigest()[:16] == "14edd599a218b12a"
+    assert digest.hexdigest()[:16] == "e65b31cf07d16f98"
 
 
 def test_networks_are_read_from_pgmpy():
