@@ -1,0 +1,54 @@
+"""What the text formats share: clean lines, and errors that know their line."""
+
+import codecs
+from itertools import islice
+
+import numpy as np
+
+from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.layout import Array
+
+_HEAD_LINES = 100
+_HEAD_BYTES = 1 << 14
+_SHOWN = 60
+
+
+class LineError(GraphError):
+    """A fault on one line. The caller, who knows the file, adds its name."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(cause)
+        self.line = int(line)
+
+
+def clean(data: bytes) -> bytes:
+    """Valid UTF-8 with no byte-order mark or NUL, in which every line ends in a line feed."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    try:
+        data.decode()
+        fault = data.find(b"\0")
+    except UnicodeDecodeError as error:
+        fault = error.start
+    if fault >= 0:
+        raise LineError(line_at(data, fault), "this is not UTF-8 text; save the file as UTF-8")
+    return data if data.endswith(b"\n") else data + b"\n"
+
+
+def head(data: bytes) -> list[bytes]:
+    """The first lines, with their ends. A header is looked for among them."""
+    return list(islice(data[:_HEAD_BYTES].splitlines(keepends=True), _HEAD_LINES))
+
+
+def line_at(data: bytes, offset: int) -> int:
+    return data.count(b"\n", 0, offset) + 1
+
+
+def shown(text: str) -> str:
+    """The user's text, short and on one line."""
+    return repr(text if len(text) <= _SHOWN else text[:_SHOWN] + "...")
+
+
+def as_array(data: bytes, offset: int = 0) -> Array:
+    return np.frombuffer(data, np.uint8)[offset:]
