@@ -86,7 +86,9 @@ def scan(folder: str | Path, format: str | None = None) -> list[Instance]:
         return list(_read_index(folder)[0].values())
     files = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
     visible = [file for file in files if not any(part.startswith(".") for part in file.parts)]
-    stems = {file.as_posix(): _stem(file) for file in visible if formats.is_graph_file(file)}
+    stems = {
+        file.as_posix(): _stem(file) for file in visible if formats.is_graph_file(folder / file)
+    }
     if not stems:
         raise GraphError(f"{folder}: no graph files")
     clash = Counter(stems.values()) + Counter(stems.keys())

@@ -28,7 +28,8 @@ def causal_dag(n: int, k: int, v_share: float, scale_free: bool = False, *, seed
     rng = stream(seed)
     collider = np.zeros(n, bool)
     collider[STEM:] = rng.permutation(n - STEM) < round(v_share * (n - STEM))
-    parents = _draw_parents(collider, k, bool(scale_free), rng.randint(2**32, dtype=np.int64))
+    kernel_seed = int(rng.randint(2**32, dtype=np.int64))
+    parents = _draw_parents(collider, int(k), bool(scale_free), kernel_seed)
     heads, slots = np.nonzero(parents != NO_PARENT)
     return numbered(n, np.column_stack((parents[heads, slots], heads)))
 

@@ -1,12 +1,13 @@
 """The two random DAG methods of the thesis (section 3.2), on the vertices 1..n."""
 
 import random
+from typing import NamedTuple
 
 import numpy as np
 
 from pdagbench.algorithms.graph import MAX_VERTICES, PDAG
 from pdagbench.algorithms.jit import kernel
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.layout import NONE, Array
 from pdagbench.generators.common import (
     numbered,
     pair_count,
@@ -17,7 +18,7 @@ from pdagbench.generators.common import (
     valid_seed,
 )
 
-MAX_REJECTION_VERTICES = 50_000  # Its table of who reaches whom takes n² bits.
+_SPACING = 1 << 32  # Between heights at first, which leaves room to move vertices in between.
 
 
 def ranked_dag(
@@ -45,46 +46,84 @@ def ranked_dag(
 
 
 def rejection_dag(n: int, m: int, *, seed: int) -> PDAG:
-    """Draw uniform arcs, keeping each that is new and closes no cycle, until there are m."""
-    require_count("n", n, 1, MAX_REJECTION_VERTICES)
+    """Draw uniform arcs, keeping each that is new and closes no cycle, until there are m.
+
+    An arc against the order so far costs a search from both ends, so the time grows faster than m.
+    """
+    require_count("n", n, 1)
     require_count("m", m, 0, pair_count(n))
     require_size(m)
     return numbered(n, _draw_acyclic(n, m, valid_seed(seed)))
 
 
+class _Growing(NamedTuple):
+    """A DAG that gains arcs. Side 0 follows the arcs, and side 1 goes against them."""
+
+    arcs: Array
+    last: Array  # [side, vertex]: the latest arc to follow from it, or NONE
+    previous: Array  # [side, arc]: the one before it at the same vertex
+    height: Array  # rises along every arc
+    found: Array  # [side]: the vertices that a search has reached
+    seen: Array  # for each vertex, 2 × the search that last reached it, plus the side
+
+
 @kernel
 def _draw_acyclic(n: int, m: int, seed: int) -> Array:
-    """Keep the transitive closure as bit sets, so that testing an arc takes one look-up."""
     np.random.seed(seed)
-    reach = np.zeros((n, n // 64 + 1), np.int64)
-    for v in range(n):
-        reach[v, v >> 6] = 1 << (v & 63)
-    arcs = np.empty((m, 2), np.int64)
+    arcs, last, previous = np.empty((m, 2), np.int32), np.full((2, n), NONE), np.full((2, m), NONE)
+    height = np.arange(n) * _SPACING
+    dag = _Growing(arcs, last, previous, height, np.empty((2, n), np.int64), np.full(n, NONE))
     drawn = {-1}
-    # Linked lists of the arcs into each vertex, leaving out those that added no path.
-    last_in, previous_in = np.full(n, -1), np.empty(m, np.int64)
-    stack = np.empty(m + 1, np.int64)
-    count = 0
+    count = searches = 0
     while count < m:
         tail, head = np.random.randint(0, n), np.random.randint(0, n)
-        if reach[head, tail >> 6] >> (tail & 63) & 1 or tail * n + head in drawn:
-            continue
-        drawn.add(tail * n + head)
-        arcs[count, 0], arcs[count, 1] = tail, head
-        if not reach[tail, head >> 6] >> (head & 63) & 1:
-            previous_in[count], last_in[head] = last_in[head], count
-            gained = reach[head].copy()
-            stack[0], size = tail, 1
-            while size:
-                size -= 1
-                row, arc = reach[stack[size]], last_in[stack[size]]
-                if row[head >> 6] >> (head & 63) & 1:
-                    continue
-                for word in range(len(row)):
-                    row[word] |= gained[word]
-                while arc >= 0:
-                    stack[size] = arcs[arc, 0]
-                    size += 1
-                    arc = previous_in[arc]
-        count += 1
+        allowed = tail != head and tail * n + head not in drawn
+        while allowed and height[tail] >= height[head]:
+            searches += 1
+            allowed = _make_way(dag, tail, head, 2 * searches)
+        if allowed:
+            drawn.add(tail * n + head)
+            for side, end in enumerate((tail, head)):
+                arcs[count, side] = end
+                previous[side, count], last[side, end] = last[side, end], count
+            count += 1
     return arcs
+
+
+@kernel
+def _make_way(dag: _Growing, tail: int, head: int, search: int) -> bool:
+    """False if the head reaches the tail. Otherwise move one past the other, or make room to.
+
+    It searches from both in turn, between their heights, and moves the side that ends first.
+    """
+    arcs, last, previous, height, found, seen = dag
+    found[0, 0], found[1, 0], seen[head], seen[tail] = head, tail, search, search + 1
+    goal, sign = (height[tail], height[head]), (1, -1)
+    size, room = [1, 1], [_SPACING, _SPACING]
+    side = done = 0
+    while done < size[side]:
+        arc = last[side, found[side, done]]
+        while arc != NONE:
+            v, arc = arcs[arc, 1 - side], previous[side, arc]
+            beyond = sign[side] * (height[v] - goal[side])
+            if beyond > 0:
+                room[side] = min(room[side], beyond)
+            elif seen[v] == search + 1 - side:
+                return False
+            elif seen[v] != search + side:
+                seen[v], found[side, size[side]] = search + side, v
+                size[side] += 1
+        side, done = 1 - side, done + side
+    step = room[side] // (size[side] + 1)
+    if step:
+        _stack(height, found[side, : size[side]], goal[side], sign[side] * step)
+    else:
+        _stack(height, np.arange(len(height)), 0, _SPACING)
+    return True
+
+
+@kernel
+def _stack(height: Array, vertices: Array, base: int, step: int) -> None:
+    """Put the vertices `step` apart, starting one step from `base`, and keep their order."""
+    for i, which in enumerate(np.argsort(height[vertices] * np.sign(step))):
+        height[vertices[which]] = base + (i + 1) * step

@@ -14,7 +14,7 @@ NETWORKS = (
     "hailfinder", "hepar2", "insurance", "link", "mildew", "munin", "munin1", "munin2",
     "munin3", "munin4", "pathfinder", "pigs", "sachs", "survey", "water", "win95pts",
 )  # fmt: skip
-INSTALL = 'pip install ".[peers]"'
+INSTALL = 'make peers, or pip install ".[peers]" in the checkout'
 
 
 def network(name: str) -> PDAG:
@@ -33,7 +33,7 @@ def _bundled(name: str) -> Path:
     try:
         pgmpy = metadata.distribution("pgmpy")
     except metadata.PackageNotFoundError:
-        raise GraphError(f"the networks come with pgmpy, which is missing: {INSTALL}") from None
+        raise GraphError(f"the networks come with pgmpy; install it with: {INSTALL}") from None
     path = Path(str(pgmpy.locate_file(f"pgmpy/utils/example_models/{name}.bif.gz")))
     if not path.is_file():
         raise GraphError(f"pgmpy {pgmpy.version} does not ship the network {name}: {INSTALL}")

@@ -57,7 +57,8 @@ _MODELS: dict[str, dict[str, Any]] = {
     "wattsstrogatz": {"n": 10_000, "beta": 0.9},
     "erdosrenyi": {"n": 10_000, "m": (50_000, 75_000, 100_000), "copy": 1},
 }
-_SKELETONS = _MODELS | {
+_SKELETONS: dict[str, dict[str, Any]] = {
+    **_MODELS,
     "path": {"n": 10_000, "numbering": "natural"},
     "complete": {"n": 256},
     "chordal": {"n": 10_000, "model": "subtree", "k": (3, 5, 7, 10), "copy": 1},
@@ -158,7 +159,7 @@ def _undirected() -> Iterator[Recipe]:
     for n in STAR_SIZES:
         yield from _stars("undirected", Call(families.star, n), n)
         places = {"apart": (1, n // 2 + 1), "low": (1, 2), "high": (n - 1, n)}
-        for centres, ends in (places | {"scan-first": tuple(_scan(n)[:2])}).items():
+        for centres, ends in (places | {"scan-first": (_scan(n)[0], _scan(n)[1])}).items():
             call = Call(families.double_star, n, ends)
             yield row("undirected/doublestar", "double star", call, n=n, centres=centres)
     for n in (1001, 10_001, 100_001):

@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from pdagbench.algorithms.dor_tarsi import scan_order
@@ -124,10 +125,13 @@ def test_ranked_dag_joins_all_earlier_layers():
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(("n", "m"), [(1, 0), (12, 66), (64, 300), (150, 900)])
-def test_rejection_dag(n, m, seed):
-    dag = digraph(dags.rejection_dag(n, m, seed=seed))
-    assert (len(dag), dag.number_of_edges()) == (n, m)
-    assert nx.is_directed_acyclic_graph(dag)
+def test_rejection_dag_rejects_exactly_the_cycles(n, m, seed):
+    rng, expected = np.random.RandomState(seed), nx.empty_graph(range(1, n + 1), nx.DiGraph)
+    while expected.number_of_edges() < m:
+        tail, head = rng.randint(n) + 1, rng.randint(n) + 1
+        if not nx.has_path(expected, head, tail):
+            expected.add_edge(tail, head)
+    assert nx.utils.graphs_equal(digraph(dags.rejection_dag(n, m, seed=seed)), expected)
 
 
 def test_partial_orientation_of_a_chordal_graph():
@@ -249,7 +253,7 @@ def test_the_seed_decides(generator, args):
         (lambda: models.barabasi_albert(5, 5, seed=1), "k must be"),
         (lambda: chordal.peo_graph(10**6, 2, seed=1), "the limit is"),
         (lambda: dags.rejection_dag(4, 7, seed=1), "m must be an integer from 0 to 6"),
-        (lambda: dags.rejection_dag(10**6, 7, seed=1), "n must be"),
+        (lambda: dags.rejection_dag(10**9, 7, seed=1), "n must be"),
         (lambda: dags.ranked_dag((5, 3), (1, 2), 0.5, seed=1), "greatest layers"),
         (lambda: orientations.undirect(families.path(3), 1, seed=1), "m must be"),
         (lambda: causal.as_pdag(families.path(3), 0.5, seed=1), "expected a DAG"),
