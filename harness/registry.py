@@ -45,7 +45,7 @@ class Algorithm:
     convert: Callable[[PDAG, Any], Answer]
     accepts: str = "any"  # or one of `Instance.classes`
     consumes: bool = False  # the call changes what `prepare` made, so each call gets its own
-    lazy: bool = False  # the call returns a Cursor, which the harness fills and times further
+    lazy: bool = False  # the call returns a Cursor, and `convert` gets the `tasks.Listing` of it
     decline: Callable[[Instance], str | None] = lambda instance: None  # the reason, if any
     package: str = ""  # the distribution that a peer needs
 
@@ -63,10 +63,11 @@ def _enumerator(name: str, enumerator: Enumerator) -> Algorithm:
     def prepare(graph: PDAG) -> Callable[[], Cursor]:
         return partial(enumerator.start, graph)
 
+    def convert(_: PDAG, listing: Any) -> Answer:
+        return Answer(listing.rows, steps=listing.steps)
+
     summary, accepts = enumerator.summary, enumerator.accepts
-    return Algorithm(
-        name, "enumerate", summary, prepare, lambda _, found: Answer(*found), accepts, lazy=True
-    )
+    return Algorithm(name, "enumerate", summary, prepare, convert, accepts, lazy=True)
 
 
 BUILT_IN = {
