@@ -10,6 +10,7 @@ from pdagbench.plots.content import ABSENT, Block, Picture, Table, factor
 from pdagbench.plots.measurements import PEER, extenders, numbers
 from pdagbench.plots.panels import (
     add_legend,
+    add_title,
     curves,
     log_counts,
     log_times,
@@ -17,7 +18,6 @@ from pdagbench.plots.panels import (
     reading_help,
 )
 from pdagbench.plots.statistics import power_law, worst_tenfold
-from pdagbench.plots.style import shorten
 
 SIZE = "Vertices + edges"
 DELAYS = {"first_s": "First DAG", "mean_delay_s": "Mean delay", "worst_delay_s": "Worst delay"}
@@ -27,7 +27,7 @@ def extension(rows: pd.DataFrame) -> Iterator[Block]:
     rows = extenders(rows)
     ours = rows[rows["origin"] != PEER]
     if len(series := ours[ours["series"] != ""]):
-        caption = f"{reading_help(series)} After a timeout, an algorithm skips the larger graphs of the series."
+        caption = f"A timeout skips the larger graphs of its series. {reading_help(series)}"
         figure = _against_size(series, "series", 4)
         yield Picture("scale", "Time against size", caption, numbers(series, "series"), figure)
         yield from _exponents(series, "median_s", "scale-exponents", "Fitted exponents of the time")
@@ -58,7 +58,8 @@ def _against_size(rows: pd.DataFrame, by: str, columns: int, joined: bool = True
     panels = list(rows.groupby(by))
     figure, axes = new_figure(len(panels), columns, 2.1, sharey="all")
     for ax, (title, panel) in zip(axes, panels, strict=True):
-        curves(ax, panel, "size", shorten(str(title)), joined=joined)
+        curves(ax, panel, "size", joined=joined)
+        add_title(ax, str(title), rows)
         log_counts(ax)
     log_times(axes)
     figure.supxlabel(SIZE)
@@ -71,7 +72,8 @@ def _against_v_structures(rows: pd.DataFrame) -> Picture:
     panels = list(rows.groupby("label"))
     figure, axes = new_figure(len(panels), 4, 2.1, sharey="all")
     for ax, (title, panel) in zip(axes, panels, strict=True):
-        curves(ax, panel, "v_share", shorten(str(title)))
+        curves(ax, panel, "v_share")
+        add_title(ax, str(title), rows)
         ax.set_xticks((0, 0.3, 0.6, 0.9))
         ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
     log_times(axes)
@@ -92,7 +94,8 @@ def _delays(rows: pd.DataFrame) -> Picture:
     for line, (column, heading) in enumerate(DELAYS.items()):
         across = axes[line * len(series) : (line + 1) * len(series)]
         for ax, (title, panel) in zip(across, series, strict=True):
-            curves(ax, panel, "size", "" if line else shorten(str(title)), column)
+            curves(ax, panel, "size", column)
+            add_title(ax, "" if line else str(title), rows)
             log_counts(ax)
         log_times(across)
         across[0].set_ylabel(f"{heading} (ms)")

@@ -56,7 +56,7 @@ def _profile(rows: pd.DataFrame) -> Picture:
     axes[0].set_ylabel("Graphs solved within the factor")
     add_legend(figure, rows)
     caption = (
-        f"Over {rows['instance'].nunique():,} graphs; higher is better. Each algorithm is counted on"
+        f"Over {rows['instance'].nunique():,} graphs; higher is better. An algorithm is counted on"
         " the graphs that it was given, so TS, MCS, LBFS, CPDAG and MPDAG only on their classes. A"
         " call without a correct answer is within no factor."
     )

@@ -1,6 +1,6 @@
 """Panels with a curve for each algorithm, from which all figures are made."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 from typing import Any, Literal
 
@@ -10,14 +10,15 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.ticker import LogLocator, NullLocator
 from matplotlib.transforms import offset_copy
 
 from pdagbench.plots.content import rounded, short_count
-from pdagbench.plots.style import WIDTH, Style
+from pdagbench.plots.style import WIDTH, Style, shorten
 
 MS = 1000
 STRIP = 8  # points: the height of the row of one kind of failure above a panel
+TICKS = (tuple(range(1, 10)), (1, 2, 5), (1, 3), (1,))  # in a decade
 LEGEND_CHARACTERS = 125  # what fits across a figure
 
 
@@ -34,9 +35,7 @@ def new_figure(
     return figure, grid[:panels]
 
 
-def curves(
-    ax: Axes, rows: pd.DataFrame, x: str, title: str, y: str = "median_s", joined: bool = True
-) -> None:
+def curves(ax: Axes, rows: pd.DataFrame, x: str, y: str = "median_s", joined: bool = True) -> None:
     """Draw the seconds in column `y` as milliseconds, and the failures above them."""
     for _, own in rows.sort_values(x).groupby("algorithm", observed=True):
         style: Style = own["style"].iloc[0]
@@ -45,7 +44,12 @@ def curves(
         if y == "median_s":
             low, high = (MS * own[end].where(values.notna()) for end in ("min_s", "max_s"))
             ax.vlines(own[x], low, high, color=style.colour, linewidth=0.7)
-    ax.set_title(title, pad=5 + STRIP * _mark_failures(ax, rows, x), y=1)
+    _mark_failures(ax, rows, x)
+
+
+def add_title(ax: Axes, title: str, rows: pd.DataFrame) -> None:
+    """Leave room for each kind of failure in `rows`, the whole figure's, so that titles align."""
+    ax.set_title(shorten(title), pad=5 + STRIP * len(set(rows["status"]) - {"ok"}), y=1)
 
 
 def reading_help(
@@ -67,15 +71,16 @@ def look(style: Style, joined: bool = True) -> dict[str, Any]:
 
 def log_times(axes: Sequence[Axes]) -> None:
     """Call it after the last curve, with the panels that share the axis."""
-    if not any(ax.dataLim.ymax > 0 for ax in axes):  # only failures
+    if not any(ax.dataLim.y1 > 0 for ax in axes):  # only failures
         axes[0].set_ylim(1, 10)
     axes[0].set_yscale("log")
-    _label_decades(axes[0].yaxis, FuncFormatter(lambda value, _: rounded(value)), 7)
+    _label_decades(axes[0].yaxis, rounded, 8)
 
 
 def log_counts(ax: Axes) -> None:
     ax.set_xscale("log")
-    _label_decades(ax.xaxis, FuncFormatter(lambda value, _: short_count(value)), 5)
+    ax.set_xmargin(0.1)
+    _label_decades(ax.xaxis, short_count, 4)
 
 
 def add_legend(figure: Figure, rows: pd.DataFrame) -> None:
@@ -88,17 +93,17 @@ def add_legend(figure: Figure, rows: pd.DataFrame) -> None:
     figure.set_figheight(figure.get_figheight() + 0.16 * (ceil(len(labels) / columns) - 1))
 
 
-def _label_decades(axis: Axis, formatter: FuncFormatter, most: int) -> None:
-    """Plain numbers, as the default labels are mathtext. A short axis gets 2 and 5 as well."""
+def _label_decades(axis: Axis, form: Callable[[float], str], most: int) -> None:
+    """Plain numbers, as the default labels are mathtext. A short axis gets some between decades."""
     decades = np.ptp(np.log10(axis.get_view_interval()))
-    steps = (1,) if decades > 2 else (1, 2, 5) if decades > 0.7 else (1, 1.5, 2, 3, 5, 7)
-    axis.set_major_locator(LogLocator(subs=steps, numticks=most + 1))
-    axis.set_major_formatter(formatter)
+    steps = next((steps for steps in TICKS if len(steps) * decades <= most), TICKS[-1])
+    axis.set_major_locator(LogLocator(subs=steps, numticks=10))
+    axis.set_major_formatter(lambda value, _: form(value))
     axis.set_minor_locator(NullLocator())
 
 
-def _mark_failures(ax: Axes, rows: pd.DataFrame, x: str) -> int:
-    """A row above the panel for each status but "ok". Returns the number of rows."""
+def _mark_failures(ax: Axes, rows: pd.DataFrame, x: str) -> None:
+    """A row above the panel for each status but "ok"."""
     failed = rows[rows["status"] != "ok"].sort_values("algorithm")
     figure = ax.get_figure(root=True)
     for strip, (status, cells) in enumerate(failed.groupby("status")):
@@ -117,4 +122,3 @@ def _mark_failures(ax: Axes, rows: pd.DataFrame, x: str) -> int:
             str(status), (0, 1), (-4, height), "axes fraction", "offset points",
             ha="right", va="center", fontsize=6, fontstyle="italic",
         )  # fmt: skip
-    return int(failed["status"].nunique())

@@ -111,9 +111,13 @@ def overtakes(text: str, where: str, above: str, below: str, edges: Range) -> Ru
         exponent, offset = power_law(graphs["edges"], ratios)
         if not exponent < 0:
             return _decided(False, f"the ratio does not fall; {_spread(ratios)}")
-        crossing = np.exp(min(-offset / exponent, np.log(1e10)))
-        place = f"at {short_count(round(crossing))}" if crossing < 1e9 else "beyond a billion"
-        return _decided(crossing in edges, f"crosses {place} edges; {_spread(ratios)}")
+        decades = -offset / exponent / np.log(10)
+        if not 2 < decades < 8:  # too far from the measured sizes to be worth a number
+            return _decided(False, f"no crossing in sight; {_spread(ratios)}")
+        crossing = 10**decades
+        return _decided(
+            crossing in edges, f"crosses at {short_count(crossing)} edges; {_spread(ratios)}"
+        )
 
     return Rule(text, where, (above, below), judge)
 

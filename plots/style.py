@@ -63,9 +63,9 @@ BUILT_IN = {
     "closure-rules": Style("Meek's rules", "#aa4499", "X"),
     "closure-auto": _AUTO,
 }
-# Five colours and six markers make thirty pairs.
-_OTHER_COLOURS = ("#663333", "#225522", "#ee3377", "#555555", "#33bbee")
-_OTHER_MARKERS = ("x", "+", "1", "2", "3", "4")
+# Four colours and five markers make twenty pairs.
+_OTHER_COLOURS = ("#663333", "#225522", "#ee3377", "#555555")
+_OTHER_MARKERS = ("x", "1", "2", "3", "4")
 
 
 def styles(algorithms: Iterable[str]) -> dict[str, Style]:

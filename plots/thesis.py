@@ -5,11 +5,18 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from pdagbench.plots.content import Picture, rounded, short_count
 from pdagbench.plots.measurements import USER, numbers
-from pdagbench.plots.panels import add_legend, curves, log_times, new_figure, reading_help
+from pdagbench.plots.panels import (
+    add_legend,
+    add_title,
+    curves,
+    log_times,
+    new_figure,
+    reading_help,
+)
 from pdagbench.plots.style import shorten
 
 GENERAL = ("dt", "dt+h", "wbl", "wbl+do")
@@ -49,7 +56,8 @@ def _by_graph(rows: pd.DataFrame, log_left: bool) -> Figure:
     for ax, (stuck, side) in zip(axes, sides, strict=True):
         graphs = _in_wbl_order(side)
         placed = side.assign(place=graphs.index.get_indexer(pd.Index(side["instance"])))
-        curves(ax, placed, "place", "Not extendable" if stuck else "Extendable")
+        curves(ax, placed, "place")
+        add_title(ax, "Not extendable" if stuck else "Extendable", rows)
         labels = [f"{shorten(g.label)}, {short_count(g.edges)}" for g in graphs.itertuples()]  # type: ignore[arg-type]
         ax.set_xticks(range(len(graphs)), labels, rotation=35, ha="right", rotation_mode="anchor")
         ax.set_xlim(-0.4, len(graphs) - 0.6)
@@ -69,7 +77,8 @@ def _by_share(rows: pd.DataFrame) -> Figure:
     figure, axes = new_figure(len(skeletons), 3, 2.1)
     for ax, (label, panel) in zip(axes, skeletons, strict=True):
         edges = short_count(panel["edges"].iloc[0])
-        curves(ax, panel, "p", f"{shorten(str(label))}, {edges} edges")
+        curves(ax, panel, "p")
+        add_title(ax, f"{label}, {edges} edges", rows)
         ax.set_xticks(panel["p"].unique())
         ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
         ax.set_xlabel("Share of arcs")
@@ -83,5 +92,5 @@ def _scale_times(ax: Axes, rows: pd.DataFrame, log: bool) -> None:
         ax.set_ylabel("Time (ms, log scale)")
     else:
         ax.set_ylim(bottom=0)
-        ax.yaxis.set_major_formatter(FuncFormatter(lambda value, _: rounded(value)))
+        ax.yaxis.set_major_formatter(lambda value, _: rounded(value))
         ax.set_ylabel("Time (ms)")
