@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 ABSENT = "–"
+Column: TypeAlias = tuple[str, Callable[[Any], str]]  # a heading, and how to write a value
 
 
 @dataclass(frozen=True)
@@ -36,22 +38,23 @@ def factor(value: float) -> str:
 
 def rounded(value: float) -> str:
     """Three significant digits or a whole number, and never an exponent."""
-    return (
-        f"{value:,.0f}" if value >= 100 else f"{float(f'{value:.3g}'):.12f}".rstrip("0").rstrip(".")
-    )
+    if value >= 100:
+        return count(value)
+    return np.format_float_positional(value, 3, fractional=False, trim="-")
 
 
-def short_count(count: float) -> str:
+def short_count(value: float) -> str:
     for unit, suffix in ((1e6, "M"), (1e3, "k")):
-        if count >= 0.9995 * unit:
-            return f"{float(f'{count / unit:.3g}'):g}{suffix}"
-    return f"{count:g}"
+        if value >= 0.9995 * unit:
+            return f"{rounded(value / unit)}{suffix}"
+    return rounded(value)
 
 
-count = "{:,.0f}".format
+def count(value: float) -> str:
+    return f"{value:,.0f}"
 
 
-def show(data: pd.DataFrame, **columns: tuple[str, Callable[[Any], str]]) -> pd.DataFrame:
+def show(data: pd.DataFrame, **columns: Column) -> pd.DataFrame:
     """The named columns of `data`, each under its heading and in its format."""
     return pd.DataFrame(
         {

@@ -23,7 +23,7 @@ def flatten(run: Run) -> pd.DataFrame:
     return rows.assign(
         algorithm=pd.Categorical(rows["algorithm"], list(looks)),
         origin=rows["algorithm"].map(origins),
-        style=[looks[name] for name in rows["algorithm"]],
+        style=rows["algorithm"].map(looks.get),
         min_s=[min(times, default=np.nan) for times in rows["times_s"]],
         max_s=[max(times, default=np.nan) for times in rows["times_s"]],
     ).join(pd.DataFrame.from_dict(graphs, orient="index"), on="instance")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
-from pdagbench.plots.content import Block, Picture, Table, count, rounded, show
+from pdagbench.plots.content import Block, Column, Picture, Table, count, rounded, show
 from pdagbench.plots.measurements import PEER, costs, extenders
 from pdagbench.plots.panels import MS, add_legend, log_counts, look, new_figure
 
@@ -43,7 +43,7 @@ def _fields(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 def _profile(rows: pd.DataFrame) -> Picture:
     profiles = {title: profile(field) for title, field in _fields(rows).items()}
-    styles = rows.groupby("algorithm", observed=True)["style"].first()
+    styles = rows.groupby("algorithm", observed=True)["style"].first().to_dict()
     figure, axes = new_figure(len(profiles), 2, 2.6, sharey="all")
     for ax, (title, shares) in zip(axes, profiles.items(), strict=True):
         for i, algorithm in enumerate(shares):
@@ -67,7 +67,7 @@ def _profile(rows: pd.DataFrame) -> Picture:
 
 def _winners(rows: pd.DataFrame) -> Table:
     data = rows.groupby("folder")["instance"].nunique().to_frame("graphs")
-    columns = {"folder": ("Family", str), "graphs": ("Graphs", count)}
+    columns: dict[str, Column] = {"folder": ("Family", str), "graphs": ("Graphs", count)}
     for field, (suffix, heading) in zip(
         _fields(rows).values(), (("", "Winner"), ("_without_auto", "Without auto")), strict=False
     ):

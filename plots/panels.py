@@ -113,9 +113,9 @@ def _mark_failures(ax: Axes, rows: pd.DataFrame, x: str) -> None:
         shifts = 3 * (at_x.cumcount() - (at_x[x].transform("size") - 1) / 2)
         for (_, shift), own in cells.groupby(["algorithm", shifts], observed=True):
             place = offset_copy(ax.get_xaxis_transform(), figure, shift, height, "points")  # type: ignore[arg-type]
-            hollow = look(own["style"].iloc[0], False) | {"markerfacecolor": "none"}
-            marks = Line2D(own[x], [1] * len(own), transform=place, clip_on=False, **hollow)
-            marks.set_in_layout(False)
+            plain = look(own["style"].iloc[0], joined=False)
+            marks = Line2D(own[x], [1] * len(own), transform=place, clip_on=False, **plain)
+            marks.set(fillstyle="none", in_layout=False)
             ax.add_artist(marks)
         ax.update_datalim([(value, 1) for value in cells[x]], updatey=False)
         ax.annotate(

@@ -23,6 +23,7 @@ def built_in(rows: pd.DataFrame) -> Iterator[Table]:
     if auto.empty:
         return
     ratios = auto["median_s"].fillna(np.inf) / others.min(axis=1).loc[auto.index]
+    best_other = others.idxmin(axis=1)
     groups = [*ratios.groupby(auto["folder"].str.split("/").str[0]), ("all", ratios)]
     data = pd.DataFrame(
         {
@@ -32,7 +33,7 @@ def built_in(rows: pd.DataFrame) -> Iterator[Table]:
             "over": (own > TOLERATED).sum(),
             "worst_ratio": own.max(),
             "worst_instance": own.idxmax(),
-            "best_other": others.loc[own.idxmax()].idxmin(),
+            "best_other": best_other[str(own.idxmax())],
         }
         for group, own in groups
     )

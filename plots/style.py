@@ -73,7 +73,7 @@ def styles(algorithms: Iterable[str]) -> dict[str, Style]:
     names = set(algorithms)
     others = zip(sorted(names - set(BUILT_IN)), cycle(_OTHER_COLOURS), cycle(_OTHER_MARKERS))
     known = {name: style for name, style in BUILT_IN.items() if name in names}
-    return known | {name: Style(shorten(name), *look, "--") for name, *look in others}
+    return known | {name: Style(shorten(name), hue, mark, "--") for name, hue, mark in others}
 
 
 def shorten(name: str) -> str:
