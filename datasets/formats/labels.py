@@ -1,13 +1,16 @@
 """Vertex names in files that hold only text or only numbers."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from numbers import Integral
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph import PDAG
+from pdagbench.algorithms.names import distinct
+from pdagbench.datasets.cells import as_text, from_text
 
 _INTEGERS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\0)*+")
+_NEEDS_QUOTES = re.compile(r'[,;\t| "\n]|\A#').search
 
 
 def are_integers(texts: Sequence[str]) -> bool:
@@ -20,18 +23,31 @@ def from_texts(texts: Sequence[str]) -> Sequence[Hashable]:
     return list(map(int, texts)) if are_integers(texts) else texts
 
 
-def to_texts(graph: PDAG, where: str, forbidden: str, can_quote: bool = False) -> list[str]:
-    """The names as text from which they come back, unless one matches the pattern `forbidden`."""
-    texts = list(map(str, graph.vertices))
-    if has_integers(graph) and are_integers(texts):
-        return texts
-    unfit = re.compile(rf"\A\Z|[\0\r\ud800-\udfff]|{forbidden}").search
-    for name in graph.vertices:
-        if not isinstance(name, str) or unfit(name):
-            raise GraphError(f"{where} cannot hold the vertex name {name!r}; use json")
-    if are_integers(texts) and not can_quote:
+def to_texts(graph: PDAG, where: str, forbidden: str) -> list[str]:
+    """The inverse of `from_texts`. Refuses a name in which the pattern `forbidden` occurs."""
+    texts, integers = _spell(graph, where, forbidden)
+    if not integers and are_integers(texts):
         raise GraphError(f"{where} would turn the name {texts[0]!r} into a number; use csv or json")
     return texts
+
+
+def from_cells(cells: Sequence[str], quoted: bool) -> Sequence[Hashable]:
+    """Like `from_texts` for distinct cells of a table, where quotation marks keep digits text."""
+    if "'" in "".join(cells):
+        return distinct(map(from_text, cells))
+    return cells if quoted else from_texts(cells)
+
+
+def to_cells(graph: PDAG, where: str, quote_all: bool = False) -> list[str]:
+    """The inverse of `from_cells`. No cell is a spreadsheet formula."""
+    texts, integers = _spell(graph, where, r"\r")
+    if integers:
+        return texts
+    quote_all = quote_all or are_integers(texts)
+    return [
+        '"' + cell.replace('"', '""') + '"' if quote_all or _NEEDS_QUOTES(cell) else cell
+        for cell in map(as_text, texts)
+    ]
 
 
 def has_integers(graph: PDAG) -> bool:
@@ -55,3 +71,42 @@ def numbered(graph: PDAG, first: int, where: str) -> PDAG:
             f"{first + graph.n_vertices - 1}; use csv or json, or `pdagbench convert --renumber`"
         )
     return graph._reordered(range(first, first + graph.n_vertices))
+
+
+def renumbered(graph: PDAG, first: int) -> PDAG:
+    """Rename the vertices first, first + 1, ...: integers by size, and other names as they come."""
+    if has_integers(graph):
+        graph = graph._reordered(tuple(sorted(graph.vertices)))  # type: ignore[type-var]
+    return renamed(graph, range(first, first + graph.n_vertices))
+
+
+def renamed(graph: PDAG, names: Iterable[Hashable]) -> PDAG:
+    return PDAG(distinct(names), graph._pairs, graph._marks, graph._index)
+
+
+def matched(dag: PDAG, graph: PDAG, add_missing: bool) -> PDAG:
+    """`dag` under the names of `graph`, where the two files spell the same vertices differently.
+
+    One file may say 1 and the other "1", and most tools leave isolated vertices out of an arc list.
+    """
+    if dag.vertices == graph.vertices:
+        return dag
+    by_text = {str(name): name for name in graph.vertices}
+    if len(by_text) == graph.n_vertices and len(set(map(str, dag.vertices))) == dag.n_vertices:
+        dag = renamed(dag, [by_text.get(str(name), name) for name in dag.vertices])
+    if not add_missing:
+        return dag
+    names = dict.fromkeys([*dag.vertices, *graph.vertices])
+    return PDAG.from_arrays(names, dag.arc_array(), dag.edge_array())
+
+
+def _spell(graph: PDAG, where: str, forbidden: str) -> tuple[list[str], bool]:
+    """The names as text, and whether they are integers."""
+    texts = list(map(str, graph.vertices))
+    if has_integers(graph) and are_integers(texts):
+        return texts, True
+    unfit = re.compile(rf"\A\Z|[\0\ud800-\udfff]|{forbidden}").search
+    for name, spelled in zip(graph.vertices, texts, strict=True):
+        if name != spelled or unfit(spelled):
+            raise GraphError(f"{where} cannot hold the vertex name {name!r}; use json")
+    return texts, False

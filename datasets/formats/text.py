@@ -1,15 +1,17 @@
 """What the text formats share: clean lines, and errors that know their line."""
 
 import codecs
+import io
 from itertools import islice
 
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.jit import loop
 from pdagbench.algorithms.layout import Array
 
 _HEAD_LINES = 100
-_HEAD_BYTES = 1 << 14
+HEAD_BYTES = 1 << 14
 _SHOWN = 60
 
 
@@ -36,9 +38,10 @@ def clean(data: bytes) -> bytes:
     return data if data.endswith(b"\n") else data + b"\n"
 
 
-def head(data: bytes) -> list[bytes]:
-    """The first lines, with their ends. A header is looked for among them."""
-    return list(islice(data[:_HEAD_BYTES].splitlines(keepends=True), _HEAD_LINES))
+def head(data: bytes, offset: int = 0) -> list[bytes]:
+    """The first whole lines from `offset` on. A header is looked for among them."""
+    end = data.rfind(b"\n", offset, offset + HEAD_BYTES) + 1
+    return list(islice(io.BytesIO(data[offset:end]), _HEAD_LINES))
 
 
 def line_at(data: bytes, offset: int) -> int:
@@ -52,3 +55,9 @@ def shown(text: str) -> str:
 
 def as_array(data: bytes, offset: int = 0) -> Array:
     return np.frombuffer(data, np.uint8)[offset:]
+
+
+@loop
+def byte(data: Array, i: int) -> int:
+    """`data[i]`, without the test for a negative index."""
+    return data[np.uint64(i)]  # type: ignore[no-any-return]

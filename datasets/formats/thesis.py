@@ -9,10 +9,10 @@ from pdagbench.algorithms.graph import MAX_EDGES, MAX_VERTICES, PDAG
 from pdagbench.algorithms.jit import kernel, loop
 from pdagbench.algorithms.layout import Array
 from pdagbench.datasets.formats import labels, text
-from pdagbench.datasets.formats.text import LineError
+from pdagbench.datasets.formats.text import LineError, byte
 
 _HEADER = re.compile(rb"[ \t]*(-?\d{1,99})[ \t,;]+(-?\d{1,99})[ \t,;]*\n")
-_NUMBERS = re.compile(rb"[-+.\deE \t,;]*\d[ \t,;]*\n")
+_NUMBERS = re.compile(rb"[ \t]*-?\d[-+.\deE \t,;]*\n")
 _NEWLINE, _SPACE, _HASH, _ZERO, _NINE = b"\n #09"
 _IS_GAP = np.isin(np.arange(256), list(b" \t,;"))
 _SOUND, _MALFORMED, _OUT_OF_RANGE, _SELF_LOOP, _SURPLUS = range(5)
@@ -49,7 +49,7 @@ def parse(data: bytes, undirected: bool = False) -> PDAG:
     if count < m:
         raise LineError(
             data.count(b"\n"),
-            f"the header says {m:,} edge lines, but the file ends after {count:,}; is it truncated?",
+            f"the header says {m:,} edge lines, but there are {count:,}; is the file truncated?",
         )
     return PDAG._build(range(1, n + 1), ends, 0 if undirected else m)
 
@@ -72,7 +72,7 @@ def _header(data: bytes) -> tuple[int, int, int] | None:
         offset += len(line)
         if found := _HEADER.fullmatch(line):
             return int(found[1]), int(found[2]), offset
-        if _NUMBERS.fullmatch(line) and len(line.replace(b",", b" ").split()) != 1:
+        if _NUMBERS.fullmatch(line):
             break
     return None
 
@@ -87,15 +87,15 @@ def _scan(data: Array, offset: int, n: int, ends: Array) -> tuple[int, int, int]
     while i < len(data):
         line = i
         i = _after_gap(data, i)
-        if _byte(data, i) == _HASH:
-            while _byte(data, i) != _NEWLINE:
+        if byte(data, i) == _HASH:
+            while byte(data, i) != _NEWLINE:
                 i += 1
-        if _byte(data, i) != _NEWLINE:
+        if byte(data, i) != _NEWLINE:
             u, i = _number(data, i)
             second = _after_gap(data, i)
             v, last = _number(data, second)
             i = _after_gap(data, last)
-            if last == second or _byte(data, i) != _NEWLINE:
+            if last == second or byte(data, i) != _NEWLINE:
                 return _MALFORMED, line, count
             if min(u, v) < 1 or max(u, v) > n:
                 return _OUT_OF_RANGE, line, count
@@ -110,13 +110,8 @@ def _scan(data: Array, offset: int, n: int, ends: Array) -> tuple[int, int, int]
 
 
 @loop
-def _byte(data: Array, i: int) -> int:
-    return data[np.uint64(i)]  # type: ignore[no-any-return]
-
-
-@loop
 def _after_gap(data: Array, i: int) -> int:
-    while _IS_GAP[_byte(data, i)]:
+    while _IS_GAP[byte(data, i)]:
         i += 1
     return i
 
@@ -125,8 +120,8 @@ def _after_gap(data: Array, i: int) -> int:
 def _number(data: Array, i: int) -> tuple[int, int]:
     """The digits at i as a number, capped so that it cannot overflow, and where they end."""
     value = 0
-    while _ZERO <= _byte(data, i) <= _NINE:
-        value = min(10 * value + (_byte(data, i) - _ZERO), 1 << 40)
+    while _ZERO <= byte(data, i) <= _NINE:
+        value = min(10 * value + (byte(data, i) - _ZERO), 1 << 40)
         i += 1
     return value, i
 

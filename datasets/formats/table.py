@@ -1,0 +1,210 @@
+"""Delimited text as numbered cells, so that Python sees each distinct text only once.
+
+The `csv` module makes a string of every cell, which is several times slower than pandas, and
+importing pandas would take longer than the rest of a small command.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pdagbench.algorithms.jit import kernel, loop, routine
+from pdagbench.algorithms.layout import Array
+from pdagbench.datasets.formats import text
+from pdagbench.datasets.formats.text import LineError, byte
+
+DELIMITERS = ",;\t| "
+EMPTY = 0  # the number of the text ""
+
+_TAB, _NEWLINE, _SPACE, _QUOTE = b'\t\n "'
+_FAULTS = (None, "a quotation mark is never closed", "there is text after a closing quotation mark")
+_SOUND, _UNCLOSED, _AFTER_QUOTE = range(3)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_LONG = np.uint64(1 << 63)
+
+
+class Table(NamedTuple):
+    """The rows that are not empty. Row r is `cells[starts[r]:starts[r + 1]]`, on `lines[r]`."""
+
+    texts: list[str]  # in the order of their first appearance
+    cells: Array  # positions in `texts`
+    quoted: Array  # for each cell
+    starts: Array
+    lines: Array
+
+    def row(self, r: int) -> list[str]:
+        return [self.texts[cell] for cell in self.cells[self.starts[r] : self.starts[r + 1]]]
+
+
+def split(
+    data: bytes, delimiter: str, offset: int = 0, skip: tuple[int, ...] = (), quotes: bool = True
+) -> Table:
+    """Split clean text from `offset` on. The delimiter " " is any run of spaces and tabs.
+
+    Spaces around a cell are dropped, and the columns in `skip` read as empty.
+    """
+    skipped = np.zeros(max(skip, default=-1) + 1, np.bool_)
+    skipped[list(skip)] = True
+    fault, line, pool, *arrays = _split(
+        text.as_array(data, offset),
+        text.line_at(data, offset),
+        ord(delimiter),
+        _QUOTE if quotes else 0,
+        skipped,
+    )
+    if cause := _FAULTS[fault]:
+        raise LineError(line, cause)
+    return Table(str(pool[:-1], "utf-8").split("\0"), *arrays)
+
+
+@kernel
+def _split(
+    data: Array, line: int, delimiter: int, quote: int, skipped: Array
+) -> tuple[int, int, Array, Array, Array, Array, Array]:
+    """Returns a fault and its line, the distinct texts with a NUL after each, and the arrays."""
+    most_rows = most_cells = 0
+    for i in range(len(data)):
+        most_rows += data[i] == _NEWLINE
+        most_cells += (data[i] == _NEWLINE) | (data[i] == delimiter) | (data[i] == _TAB)
+    cells, quoted = np.empty(most_cells, np.int32), np.empty(most_cells, np.bool_)
+    starts, lines = np.zeros(most_rows + 1, np.int32), np.empty(most_rows, np.int32)
+    pool, slots = np.zeros(len(data) + 2, np.uint8), np.zeros((256, 2), np.uint64)
+    state = np.zeros(7, np.int64)  # see `_fill`
+    state[1], state[2], state[3] = line, 1, 1
+    fault = _SOUND
+    while fault == _SOUND and state[0] < len(data):
+        if 2 * state[3] >= len(slots):
+            smaller, slots = slots, np.zeros((4 * len(slots), 2), np.uint64)
+            _rehash(smaller, slots)
+        out = cells, quoted, starts, lines
+        fault = _fill(data, delimiter, quote, skipped, state, pool, slots, out)
+    rows, count = state[4], starts[state[4]]
+    kept = pool[: state[2]]
+    return fault, state[1], kept, cells[:count], quoted[:count], starts[: rows + 1], lines[:rows]
+
+
+@routine
+def _fill(
+    data: Array,
+    delimiter: int,
+    quote: int,
+    skipped: Array,
+    state: Array,
+    pool: Array,
+    slots: Array,
+    out: tuple[Array, Array, Array, Array],
+) -> int:
+    """Read cells until the text ends or the hash table `slots` is half full. Returns a fault."""
+    cells, quoted, starts, lines = out
+    i, line, used, distinct = state[0], state[1], state[2], state[3]
+    row, count, filled = state[4], state[5], state[6]
+    blank = _SPACE if delimiter == _TAB else _TAB  # what counts as space, besides a space
+    also_ends = _TAB if delimiter == _SPACE else _NEWLINE
+    while i < len(data) and 2 * distinct < len(slots):
+        column = count - starts[row]
+        if column == 0:
+            lines[row] = line
+        i = _after_space(data, i, blank)
+        end, in_quotes = used, byte(data, i) == quote
+        if in_quotes:
+            i, end, line = _copy_quoted(data, i, pool, used, line)
+            if i == len(data):
+                state[1] = lines[row]
+                return _UNCLOSED
+        else:
+            c = byte(data, i)
+            while (c != delimiter) & (c != _NEWLINE) & (c != also_ends):
+                pool[np.uint64(end)] = c
+                i, end = i + 1, end + 1
+                c = byte(data, i)
+            while byte(pool, end - 1) == _SPACE or byte(pool, end - 1) == blank:
+                end -= 1
+        cell = EMPTY
+        if end > used and not (column < len(skipped) and skipped[column]):
+            cell = _number(pool, used, end, slots, distinct)
+            if cell == distinct:
+                used, distinct = end + 1, distinct + 1
+        cells[np.uint64(count)], quoted[np.uint64(count)] = cell, in_quotes
+        count, filled = count + 1, filled | cell
+
+        before, i = i, _after_space(data, i, blank)
+        if byte(data, i) == _NEWLINE:
+            if filled:
+                row += 1
+                starts[row] = count
+            i, line, count, filled = i + 1, line + 1, starts[row], 0
+        elif byte(data, i) == delimiter:
+            i += 1
+        elif delimiter != _SPACE or i == before:
+            state[1] = line
+            return _AFTER_QUOTE
+    state[0], state[1], state[2], state[3] = i, line, used, distinct
+    state[4], state[5], state[6] = row, count, filled
+    return _SOUND
+
+
+@loop
+def _after_space(data: Array, i: int, blank: int) -> int:
+    while byte(data, i) == _SPACE or byte(data, i) == blank:
+        i += 1
+    return i
+
+
+@loop
+def _copy_quoted(data: Array, i: int, pool: Array, end: int, line: int) -> tuple[int, int, int]:
+    """Copy the cell that opens at i to `pool[end:]`. Returns i, end and line after it."""
+    i += 1
+    while i < len(data):
+        if byte(data, i) == _QUOTE:
+            i += 1
+            if byte(data, i) != _QUOTE:
+                break
+        pool[np.uint64(end)] = byte(data, i)
+        i, end, line = i + 1, end + 1, line + (byte(data, i) == _NEWLINE)
+    return i, end, line
+
+
+@loop
+def _number(pool: Array, begin: int, end: int, slots: Array, new: int) -> int:
+    """The number of the text `pool[begin:end]`, which becomes `new` if it has none yet.
+
+    A slot is (key, offset in the pool << 32 | number). The key of up to 7 bytes is unique.
+    """
+    key = np.uint64(0)
+    for j in range(begin, end):
+        key = key * np.uint64(257) + byte(pool, j)
+    is_long = end - begin > 7
+    if is_long:
+        key |= _LONG
+    pool[np.uint64(end)] = 0
+    slot = _home(key, slots)
+    while slots[slot, 0]:
+        if slots[slot, 0] == key:
+            found = np.int64(slots[slot, 1])
+            if not is_long or _same(pool, found >> 32, begin):
+                return found & 0xFFFFFFFF  # type: ignore[return-value]
+        slot = (slot + 1) & (len(slots) - 1)
+    slots[slot, 0], slots[slot, 1] = key, begin << 32 | new
+    return new
+
+
+@loop
+def _same(pool: Array, a: int, b: int) -> bool:
+    while byte(pool, a) != 0 and byte(pool, a) == byte(pool, b):
+        a, b = a + 1, b + 1
+    return byte(pool, a) == byte(pool, b)
+
+
+@loop
+def _home(key: np.uint64, slots: Array) -> int:
+    return np.int64(key * _GOLDEN >> np.uint64(32)) * len(slots) >> 32  # type: ignore[return-value]
+
+
+@routine
+def _rehash(old: Array, slots: Array) -> None:
+    for k in range(len(old)):
+        if old[k, 0]:
+            slot = _home(old[k, 0], slots)
+            while slots[slot, 0]:
+                slot = (slot + 1) & (len(slots) - 1)
+            slots[slot, 0], slots[slot, 1] = old[k, 0], old[k, 1]
