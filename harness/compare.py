@@ -1,0 +1,179 @@
+"""What changed between two sets of measurements: two stored runs, or the two sides of the gate."""
+
+import math
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.layout import Array
+from pdagbench.harness.results import Row
+from pdagbench.harness.runs import Run
+
+CONFIDENCE = 0.99
+_ROWS_OF_A_KIND = 8  # for one algorithm and verdict; further rows are only counted
+
+Cell = tuple[str, str]  # instance, algorithm
+# For each cell, repeated measurements of (base, new). The cells of one algorithm have equally many.
+Times = Mapping[Cell, Sequence[tuple[float, float]]]
+
+
+class Tolerance(NamedTuple):
+    """The factors by which a time may grow."""
+
+    algorithm: float  # in geometric mean over its instances
+    cell: float
+
+
+class Finding(NamedTuple):
+    """A line of the table. Without an instance, it is about all of the algorithm's instances."""
+
+    algorithm: str
+    instance: str
+    verdict: str
+    fails: bool
+    base: str = ""
+    new: str = ""
+    change: str = ""
+
+
+@dataclass
+class Comparison:
+    findings: list[Finding]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def fails(self) -> bool:
+        return any(finding.fails for finding in self.findings)
+
+    def markdown(self) -> str:
+        return "\n\n".join(filter(None, (_table(self.findings), *self.notes)))
+
+
+def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
+    """It fails for a slowdown, a new fault, or a cell of `base` that `new` lacks."""
+    if not base.rows:
+        raise GraphError("the base run has no results to compare with")
+    old_rows, new_rows = ({row.cell: row for row in run.rows} for run in (base, new))
+    old_sums, new_sums = ({i.name: i.sha256 for i in run.instances} for run in (base, new))
+    findings: list[Finding] = []
+    times = {}
+    for cell in old_rows | new_rows:
+        instance, algorithm = cell
+        before, after = old_rows.get(cell), new_rows.get(cell)
+        if before and after and old_sums.get(instance) != new_sums.get(instance):
+            findings.append(Finding(algorithm, instance, "another graph", True))
+        elif before and after and before.status == after.status == "ok":
+            times[cell] = list(zip(before.times_s, after.times_s, strict=False))
+            if before.steps is not None and after.steps not in (None, before.steps):
+                findings.append(step_change(after, before.steps, fails=False))
+        elif finding := status_change(cell, before.status if before else "", after):
+            findings.append(finding)
+    comparison = Comparison([*judge_times(times, tolerance), *findings])
+    for section in ("machine", "versions", "settings", "limits"):
+        old, now = base.about[section], new.about[section]
+        if keys := [key for key in old | now if old.get(key) != now.get(key)]:
+            comparison.notes.append(f"The runs differ in their {section}: {', '.join(keys)}.")
+    verdict = "**Failed.**" if comparison.fails else "**No regression.**"
+    comparison.notes.append(f"{verdict} Cells with times in both runs: {len(times):,}.")
+    return comparison
+
+
+def status_change(cell: Cell, before: str, row: Row | None) -> Finding | None:
+    """`before` is the status in the base, and empty if that lacks the cell."""
+    instance, algorithm = cell
+    if row is None:
+        return Finding(algorithm, instance, "missing", before != "skipped", before)
+    if row.status == before:
+        return None
+    if row.status == "ok":
+        return Finding(algorithm, instance, "now ok" if before else "added", False, before, "ok")
+    # Trading one limit for another loses no result.
+    fails = before == "ok" or row.status in ("wrong", "crash")
+    return Finding(algorithm, instance, row.status, fails, before, row.status, row.detail)
+
+
+def step_change(row: Row, before: int, fails: bool) -> Finding:
+    assert row.steps is not None
+    verdict = "more steps" if row.steps > before else "fewer steps"
+    change = f"{row.steps - before:+,}" + (f" ({row.steps / before - 1:+.1%})" if before else "")
+    return Finding(
+        row.algorithm, row.instance, verdict, fails, f"{before:,}", f"{row.steps:,}", change
+    )
+
+
+def judge_times(times: Times, tolerance: Tolerance) -> Iterator[Finding]:
+    """A finding for each algorithm, and for each cell that is beyond its own tolerance.
+
+    A time has changed if it is beyond the tolerance and a paired t-test on the logarithms tells
+    it from no change. If the test cannot, the verdict is "unclear", which does not fail.
+    """
+    logarithms: dict[str, dict[str, Array]] = defaultdict(dict)
+    for (instance, algorithm), pairs in times.items():
+        logarithms[algorithm][instance] = np.log(pairs)
+    for algorithm, cells in logarithms.items():
+        yield _judge(algorithm, "", np.mean(list(cells.values()), axis=0), tolerance.algorithm)
+        for instance, logs in cells.items():
+            if _is_beyond(logs, tolerance.cell):
+                yield _judge(algorithm, instance, logs, tolerance.cell)
+
+
+def _is_beyond(logs: Array, factor: float) -> bool:
+    before, after = logs.mean(axis=0)
+    return bool(abs(after - before) > math.log(factor))
+
+
+def _judge(algorithm: str, instance: str, logs: Array, factor: float) -> Finding:
+    before, after = np.exp(logs.mean(axis=0))
+    change, significant = f"{after / before - 1:+.1%}", False
+    if len(logs) > 1:
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # for no spread
+            test = stats.ttest_rel(logs[:, 1], logs[:, 0])
+            low, high = np.expm1(test.confidence_interval(CONFIDENCE))
+        significant = test.pvalue < 1 - CONFIDENCE
+        change += f" ({low:+.0%} to {high:+.0%})" if math.isfinite(high) else ""
+    if not _is_beyond(logs, factor):
+        verdict = "same"
+    elif not significant:
+        verdict = "unclear"
+    else:
+        verdict = "slower" if after > before else "faster"
+    fails = verdict == "slower"
+    return Finding(algorithm, instance, verdict, fails, _duration(before), _duration(after), change)
+
+
+def _duration(seconds: float) -> str:
+    unit, size = next(u for u in (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("", 0)) if seconds >= u[1])
+    return f"{seconds / size:.4g} {unit}" if size else f"{seconds * 1e9:.4g} ns"
+
+
+def _table(findings: Iterable[Finding]) -> str:
+    """What fails comes first. The columns are padded, as most people read this in a terminal."""
+    groups: dict[tuple[str, str, bool], list[Finding]] = defaultdict(list)
+    for finding in sorted(findings, key=lambda finding: not finding.fails):
+        groups[finding.algorithm, finding.verdict, finding.fails].append(finding)
+    if not groups:
+        return ""
+    rows = [["Algorithm", "Instance", "Verdict", "Base", "New", "Change"]]
+    for (algorithm, verdict, fails), group in groups.items():
+        label = f"**{verdict}**" if fails else verdict
+        for found in group[:_ROWS_OF_A_KIND]:
+            where = _escape(found.instance) or "(all)"
+            rows.append(
+                [_escape(algorithm), where, label, found.base, found.new, _escape(found.change)]
+            )
+        if more := group[_ROWS_OF_A_KIND:]:
+            rows.append([_escape(algorithm), f"({len(more):,} more)", label, "", "", ""])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,68 @@
+"""The gate's exact half: step counts against the tracked baseline."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from pdagbench.algorithms.errors import GraphError
+from pdagbench.datasets.files import write_atomically
+from pdagbench.datasets.manifest import Instance
+from pdagbench.harness.compare import Cell, Finding, status_change, step_change
+from pdagbench.harness.results import Row
+
+_COLUMNS = ("instance", "algorithm", "steps", "graph", "accepted_code")
+
+
+class Expected(NamedTuple):
+    steps: int
+    graph: str  # the start of its checksum
+
+
+def write_baseline(path: Path, rows: list[Row], instances: Iterable[Instance], code: str) -> None:
+    """The first row names the `code`, so that accepting a mere slowdown changes the file too."""
+    graphs, text = _graphs(instances), io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(_COLUMNS)
+    for i, row in enumerate(sorted(rows, key=lambda row: row.cell)):
+        writer.writerow((*row.cell, row.steps, graphs[row.instance], "" if i else code))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, text.getvalue().encode())
+
+
+def read_baseline(path: Path) -> dict[Cell, Expected]:
+    if not path.is_file():
+        raise GraphError(f"{path}: no baseline; write one with `make baseline`")
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        reader = csv.reader(file)
+        try:
+            if tuple(next(reader, ())) != _COLUMNS:
+                raise ValueError(f"the columns are not {','.join(_COLUMNS)}")
+            return {
+                (instance, algorithm): Expected(int(steps), graph)
+                for instance, algorithm, steps, graph, _ in filter(None, reader)
+            }
+        except (ValueError, csv.Error) as error:
+            raise GraphError(
+                f"{path}:{reader.line_num}: not a baseline ({error}); `make baseline` writes it anew"
+            ) from None
+
+
+def judge_steps(
+    baseline: Mapping[Cell, Expected], rows: Iterable[Row], instances: Iterable[Instance]
+) -> Iterator[Finding]:
+    """Any difference fails, a gain too: a stale baseline would hide the loss of that gain."""
+    graphs, measured = _graphs(instances), {row.cell: row for row in rows}
+    for cell in {**baseline, **measured}:
+        (instance, algorithm), expected, row = cell, baseline.get(cell), measured.get(cell)
+        if finding := status_change(cell, "ok" if expected else "", row):
+            yield finding._replace(fails=True)
+        elif expected and row and expected.graph != graphs[instance]:
+            yield Finding(algorithm, instance, "another graph", True)
+        elif expected and row and expected.steps != row.steps:
+            yield step_change(row, expected.steps, fails=True)
+
+
+def _graphs(instances: Iterable[Instance]) -> dict[str, str]:
+    return {instance.name: instance.sha256[:12] for instance in instances}

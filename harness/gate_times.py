@@ -1,0 +1,170 @@
+"""The gate's statistical half: two revisions, timed in turn on one core.
+
+Where a process's code and data happen to lie biases all of its times alike, so more measurements
+in the same process prove little. The unit of evidence is a fresh pair of processes.
+"""
+
+import itertools
+import json
+import os
+import signal
+import statistics
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from pdagbench.harness import machine
+from pdagbench.harness.compare import Cell, Finding, Tolerance, judge_times
+from pdagbench.harness.gate_base import Packages
+from pdagbench.harness.processes import _ENVIRONMENT
+
+TOLERANCE = Tolerance(algorithm=1.10, cell=1.20)
+SUSPICIOUS = Tolerance(algorithm=1.07, cell=1.15)
+FIRST_ROUNDS, LATER_ROUNDS = 4, 10  # even, so that each side goes first equally often
+LEAST_PAIRS, MOST_PAIRS = 3, 7
+
+
+class Request(NamedTuple):
+    """The arguments of `gate_worker.time`."""
+
+    file: str
+    algorithm: str
+    limit: int
+    loops: int
+
+
+Requests = Mapping[Cell, Request]
+# Times each cell so many rounds in one pair of processes, and gives its (base, new) seconds.
+Measure = Callable[[Requests, int], Mapping[Cell, tuple[float, float]]]
+
+
+def settle(requests: Requests, measure: Measure) -> list[Finding]:
+    """Time everything once, then each suspect again until it is cleared or confirmed.
+
+    The first pair of processes only picks the suspects, so its luck is no part of the evidence.
+    """
+    times = {cell: [pair] for cell, pair in measure(requests, FIRST_ROUNDS).items()}
+    suspects = _suspects(times)
+    times = {cell: [] if cell[1] in suspects else pairs for cell, pairs in times.items()}
+    for count in range(1, MOST_PAIRS + 1):
+        if not suspects:
+            break
+        again = {cell: requests[cell] for cell in times if cell[1] in suspects}
+        for cell, pair in measure(again, LATER_ROUNDS).items():
+            times[cell].append(pair)
+        evidence = {cell: times[cell] for cell in again}
+        suspects = _suspects(evidence)
+        if count >= LEAST_PAIRS:
+            findings = list(judge_times(evidence, TOLERANCE))
+            suspects &= {found.algorithm for found in findings if found.verdict == "unclear"}
+            suspects -= {found.algorithm for found in findings if found.fails}
+    return list(judge_times(times, TOLERANCE))
+
+
+def _suspects(times: Mapping[Cell, list[tuple[float, float]]]) -> set[str]:
+    return {found.algorithm for found in judge_times(times, SUSPICIOUS) if found.verdict != "same"}
+
+
+class SideError(Exception):
+    """A timing process has died."""
+
+    def __init__(self, packages: Packages, code: int) -> None:
+        cause = "hung" if code == -signal.SIGALRM else f"ended with code {code}"
+        super().__init__(f"timing process {cause}")
+        self.packages = packages
+
+
+class Side:
+    """A process that times one revision. It starts by compiling or loading `algorithms`."""
+
+    def __init__(self, packages: Packages, algorithms: Iterable[str]) -> None:
+        self._packages = packages
+        script = packages["pdagbench.harness"] / "gate_worker.py"
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", script, json.dumps(packages, default=os.fspath)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            env=_ENVIRONMENT | dict(os.environ),
+        )
+        self._send("warm", list(algorithms))
+
+    def ready(self) -> set[str]:
+        """Wait until it is warm, and name the algorithms that it has."""
+        return set(self._receive())
+
+    def pin(self, core: int) -> None:
+        if machine.can_confine():
+            psutil.Process(self._process.pid).cpu_affinity([core])
+
+    def time(self, request: Request) -> float:
+        self._send("time", *request)
+        return float(self._receive())
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()
+
+    def _send(self, *message: object) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):  # `_receive` reports it
+            self._process.stdin.write(json.dumps(message).encode() + b"\n")
+
+    def _receive(self) -> Any:
+        assert self._process.stdout
+        if line := self._process.stdout.readline():
+            return json.loads(line)
+        raise SideError(self._packages, self._process.wait())
+
+
+class Pairs:
+    """Makes a fresh pair of processes for each `measure`."""
+
+    def __init__(self, base: Packages, new: Packages, algorithms: Iterable[str]) -> None:
+        self._base, self._new = base, new
+        self._cores = itertools.cycle(machine.cores())
+        # The first base compiles while the working tree is checked, which goes forwards. So if
+        # both have the same kernels, each compiles half of them.
+        self._waiting: Side | None = Side(base, reversed(list(algorithms)))
+
+    def measure(self, requests: Requests, rounds: int) -> dict[Cell, tuple[float, float]]:
+        algorithms = dict.fromkeys(algorithm for _, algorithm in requests)
+        waiting, self._waiting = self._waiting, None
+        with (
+            closing(waiting or Side(self._base, algorithms)) as base,
+            closing(Side(self._new, algorithms)) as new,
+        ):
+            return _interleave(base, new, requests, rounds, next(self._cores))
+
+    def close(self) -> None:
+        if self._waiting:
+            self._waiting.close()
+
+
+def _interleave(
+    base: Side, new: Side, requests: Requests, rounds: int, core: int
+) -> dict[Cell, tuple[float, float]]:
+    """Each cell's typical times. A round covers all cells, so a burst of noise spoils only one."""
+    shared = base.ready() & new.ready()
+    cells = [cell for cell, request in requests.items() if request.algorithm in shared]
+    base.pin(core)
+    new.pin(core)
+    times: dict[Cell, list[tuple[float, float]]] = defaultdict(list)
+    for turn in range(rounds):
+        for cell in cells:
+            order = (base, new) if turn % 2 else (new, base)
+            seconds = {side: side.time(requests[cell]) for side in order}
+            times[cell].append((seconds[base], seconds[new]))
+    return {cell: _typical(pairs) for cell, pairs in times.items()}
+
+
+def _typical(pairs: list[tuple[float, float]]) -> tuple[float, float]:
+    """Neighbours in time share the machine's mood, so the ratio is taken before the median."""
+    base = statistics.median(before for before, _ in pairs)
+    return base, base * statistics.median(after / before for before, after in pairs)
