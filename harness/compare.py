@@ -13,6 +13,7 @@ from scipy import stats
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.layout import Array
+from pdagbench.harness.provenance import differences, same_data
 from pdagbench.harness.results import Row
 from pdagbench.harness.runs import Run
 
@@ -61,13 +62,14 @@ def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
     if not base.rows:
         raise GraphError("the base run has no results to compare with")
     old_rows, new_rows = ({row.cell: row for row in run.rows} for run in (base, new))
-    old_sums, new_sums = ({i.name: i.sha256 for i in run.instances} for run in (base, new))
+    graphs = {instance.name: instance for instance in base.instances}
+    changed = {i.name for i in new.instances if not same_data(i, graphs.get(i.name, i))}
     findings: list[Finding] = []
     times = {}
     for cell in old_rows | new_rows:
         instance, algorithm = cell
         before, after = old_rows.get(cell), new_rows.get(cell)
-        if before and after and old_sums.get(instance) != new_sums.get(instance):
+        if before and after and instance in changed:
             findings.append(Finding(algorithm, instance, "another graph", True))
         elif before and after and before.status == after.status == "ok":
             times[cell] = list(zip(before.times_s, after.times_s, strict=False))
@@ -76,10 +78,8 @@ def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
         elif finding := status_change(cell, before.status if before else "", after):
             findings.append(finding)
     comparison = Comparison([*judge_times(times, tolerance), *findings])
-    for section in ("machine", "versions", "settings", "limits"):
-        old, now = base.about[section], new.about[section]
-        if keys := [key for key in old | now if old.get(key) != now.get(key)]:
-            comparison.notes.append(f"The runs differ in their {section}: {', '.join(keys)}.")
+    for words, particulars in differences(new.about, base.about).items():
+        comparison.notes.append(f"The new run had {words}: {_escape(particulars)}.")
     verdict = "**Failed.**" if comparison.fails else "**No regression.**"
     comparison.notes.append(f"{verdict} Cells with times in both runs: {len(times):,}.")
     return comparison

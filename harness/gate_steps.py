@@ -45,7 +45,7 @@ def read_baseline(path: Path) -> dict[Cell, Expected]:
             }
         except (ValueError, csv.Error) as error:
             raise GraphError(
-                f"{path}:{reader.line_num}: not a baseline ({error}); `make baseline` writes it anew"
+                f"{path}:{reader.line_num}: not a baseline ({error}); run `make baseline`"
             ) from None
 
 

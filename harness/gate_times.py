@@ -14,7 +14,6 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
