@@ -9,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from pdagbench.plots.content import ABSENT, Block, Picture, Table, factor
 from pdagbench.plots.measurements import PEER, extenders, numbers
 from pdagbench.plots.panels import (
+    US,
     add_legend,
     add_title,
     curves,
@@ -19,6 +20,7 @@ from pdagbench.plots.panels import (
 )
 from pdagbench.plots.statistics import power_law, worst_tenfold
 
+TIME = {"median_s": "Time"}
 SIZE = "Vertices + edges"
 DELAYS = {"first_s": "First DAG", "mean_delay_s": "Mean delay", "worst_delay_s": "Worst delay"}
 
@@ -30,7 +32,7 @@ def extension(rows: pd.DataFrame) -> Iterator[Block]:
         caption = f"A timeout skips the larger graphs of its series. {reading_help(series)}"
         figure = _against_size(series, "series", 4)
         yield Picture("scale", "Time against size", caption, numbers(series, "series"), figure)
-        yield from _exponents(series, "median_s", "scale-exponents", "Fitted exponents of the time")
+        yield from _exponents(series, TIME, "scale-exponents", "Fitted exponents of the time")
     if len(unlabelled := rows[rows["label"] == ""]):
         figure = _against_size(unlabelled, "kind", 2, joined=False)
         data = numbers(unlabelled, "kind")
@@ -43,14 +45,12 @@ def enumeration(rows: pd.DataFrame) -> Iterator[Block]:
     rows = rows[(rows["series"] != "") & (rows["origin"] != PEER)]
     if len(listed := rows[rows["task"] == "enumerate"]):
         yield _delays(listed)
-        yield from _exponents(
-            listed, "mean_delay_s", "delay-exponents", "Fitted exponents of the mean delay"
-        )
+        yield from _exponents(listed, DELAYS, "delay-exponents", "Fitted exponents of the delays")
     if len(closed := rows[rows["task"] == "closure"]):
         figure, data = _against_size(closed, "series", 3), numbers(closed, "series")
         yield Picture("closure", "Meek closure against size", reading_help(closed), data, figure)
         yield from _exponents(
-            closed, "median_s", "closure-exponents", "Fitted exponents of the closure's time"
+            closed, TIME, "closure-exponents", "Fitted exponents of the closure's time"
         )
 
 
@@ -94,35 +94,40 @@ def _delays(rows: pd.DataFrame) -> Picture:
     for line, (column, heading) in enumerate(DELAYS.items()):
         across = axes[line * len(series) : (line + 1) * len(series)]
         for ax, (title, panel) in zip(across, series, strict=True):
-            curves(ax, panel, "size", column)
+            curves(ax, panel, "size", column, US)
             add_title(ax, "" if line else str(title), rows)
             log_counts(ax)
         log_times(across)
-        across[0].set_ylabel(f"{heading} (ms)")
+        across[0].set_ylabel(f"{heading} (µs)")
     figure.supxlabel(SIZE)
     add_legend(figure, rows)
     caption = reading_help(
         rows,
-        "The delay is the time from one DAG to the next. Its bounds are O(Δm³) for meek, O(nm) for"
-        " source, which takes only CPDAGs, and O(n + m) for auto.",
+        "The delay is the time from one DAG to the next, over the DAGs that were listed. Its bounds"
+        " are O(Δm³) for meek, O(nm) for source, which takes only CPDAGs, and O(n + m) for"
+        " auto.",
     )
     data = numbers(rows, "series", "dags", *DELAYS)
     return Picture("delay", "Enumeration delay against size", caption, data, figure)
 
 
-def _exponents(rows: pd.DataFrame, y: str, name: str, title: str) -> Iterator[Table]:
-    timed = rows[(rows["status"] == "ok") & (rows[y] > 0)]
+def _exponents(
+    rows: pd.DataFrame, measures: dict[str, str], name: str, title: str
+) -> Iterator[Table]:
     fits = [
-        (*key, len(own), power_law(own["size"], own[y])[0], worst_tenfold(own["size"], own[y]))
-        for key, own in timed.groupby(["algorithm", "series"], observed=True)
+        (measure, *key, power_law(own["size"], own[y])[0], worst_tenfold(own["size"], own[y]))
+        for y, measure in measures.items()
+        for key, own in rows[rows[y] > 0].groupby(["algorithm", "series"], observed=True)
         if own["size"].nunique() > 1
     ]
     if not fits:
         return
-    data = pd.DataFrame(fits, columns=["algorithm", "series", "sizes", "exponent", "worst_tenfold"])
+    keys = ["measure", "algorithm"]
+    data = pd.DataFrame(fits, columns=[*keys, "series", "exponent", "worst_tenfold"])
     cells = data["exponent"].map("{:.2f}".format) + " (" + data["worst_tenfold"].map(factor) + ")"
-    grid = data.assign(cell=cells).pivot(index="algorithm", columns="series", values="cell")
-    shown = grid.loc[data["algorithm"].unique()].fillna(ABSENT).reset_index(names="Algorithm")
+    grid = data.assign(cell=cells).pivot(index=keys, columns="series", values="cell")
+    in_order = grid.reindex(pd.MultiIndex.from_frame(data[keys]).unique()).fillna(ABSENT)
+    shown = in_order.reset_index(names=["Measure", "Algorithm"], allow_duplicates=True)
     caption = (
         "The least-squares exponent of vertices + edges, over the sizes that finished; 1 is linear."
         " In brackets is the steepest growth from one size to the next, as a factor for ten times"

@@ -57,7 +57,7 @@ def _profile(rows: pd.DataFrame) -> Picture:
     add_legend(figure, rows)
     caption = (
         f"Over {rows['instance'].nunique():,} graphs; higher is better. An algorithm is counted on"
-        " the graphs that it was given, so TS, MCS, LBFS, CPDAG and MPDAG only on their classes. A"
+        " the graphs that it was given, so one with a dotted line only on its class. A"
         " call without a correct answer is within no factor."
     )
     data = pd.concat({title: shares.T for title, shares in profiles.items()})

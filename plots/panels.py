@@ -16,7 +16,7 @@ from matplotlib.transforms import offset_copy
 from pdagbench.plots.content import rounded, short_count
 from pdagbench.plots.style import WIDTH, Style, shorten
 
-MS = 1000
+MS, US = 1e3, 1e6  # in a second
 STRIP = 8  # points: the height of the row of one kind of failure above a panel
 TICKS = (tuple(range(1, 10)), (1, 2, 5), (1, 3), (1,))  # in a decade
 LEGEND_CHARACTERS = 125  # what fits across a figure
@@ -35,14 +35,16 @@ def new_figure(
     return figure, grid[:panels]
 
 
-def curves(ax: Axes, rows: pd.DataFrame, x: str, y: str = "median_s", joined: bool = True) -> None:
-    """Draw the seconds in column `y` as milliseconds, and the failures above them."""
+def curves(
+    ax: Axes, rows: pd.DataFrame, x: str, y: str = "median_s", unit: float = MS, joined: bool = True
+) -> None:
+    """Draw the seconds in column `y` in that unit, and the failures above them."""
     for _, own in rows.sort_values(x).groupby("algorithm", observed=True):
         style: Style = own["style"].iloc[0]
-        values = MS * own[y].where(own["status"] == "ok")
+        values = unit * own[y].where(own["status"] == "ok")
         ax.plot(own[x], values, **look(style, joined))
         if y == "median_s":
-            low, high = (MS * own[end].where(values.notna()) for end in ("min_s", "max_s"))
+            low, high = (unit * own[end].where(values.notna()) for end in ("min_s", "max_s"))
             ax.vlines(own[x], low, high, color=style.colour, linewidth=0.7)
     _mark_failures(ax, rows, x)
 

@@ -56,6 +56,8 @@ def built_in(rows: pd.DataFrame) -> Iterator[Table]:
 
 
 def peers(rows: pd.DataFrame) -> Iterator[Table]:
+    # Enumerators may stop after different numbers of DAGs.
+    rows = rows.assign(median_s=rows["median_s"] / rows["dags"].fillna(1).clip(1).astype(float))
     lines = []
     for task, cells in rows[rows["origin"] == PEER].groupby("task", sort=False):
         ours = rows[rows["algorithm"] == OURS[str(task)]].set_index("instance")
@@ -74,16 +76,17 @@ def peers(rows: pd.DataFrame) -> Iterator[Table]:
         wrong=("Wrong", count),
         timeouts=("Timeouts", count),
         other_failures=("Other failures", count),
-        large_graphs=("Large graphs compared", count),
+        large_graphs=("Large: graphs", count),
         large_mean=("Large: mean", factor),
         large_worst=("Large: worst", factor),
+        small_mean=("Small: mean", factor),
         small_worst=("Small: worst", factor),
     )
     caption = (
         "The peer's time over that of auto, on the graphs that both answered correctly; above 1,"
         f" auto wins. Large graphs have {LARGE:,} vertices or more. The mean is geometric, and the"
-        " worst is auto's smallest lead. Other failures are crashes, lack of memory and skipped"
-        " sizes."
+        " worst is auto's smallest lead. Enumerators are compared by their time for one DAG. Other"
+        " failures are crashes, lack of memory and skipped sizes."
     )
     yield Table("peers", "auto against other libraries", caption, data, shown)
 
@@ -104,5 +107,6 @@ def _speed(rows: pd.DataFrame, ours: pd.DataFrame) -> dict[str, object]:
         "large_mean": geometric_mean(leads[is_large]),
         "large_worst": leads[is_large].min(),
         "small_graphs": (~is_large).sum(),
+        "small_mean": geometric_mean(leads[~is_large]),
         "small_worst": leads[~is_large].min(),
     }

@@ -40,7 +40,8 @@ class Style(NamedTuple):
     dashes: str = "-"
 
 
-# The colours are Okabe and Ito's and Paul Tol's. The markers tell the algorithms apart as well.
+# The colours are Okabe and Ito's and Paul Tol's. The markers tell the algorithms apart as well,
+# and those for one class of graphs have dotted lines.
 _AUTO = Style("auto", "#000000", "*")
 BUILT_IN = {
     "dt": Style("DT", "#d55e00", "o"),
@@ -51,11 +52,11 @@ BUILT_IN = {
     "wbl+do": Style("WBL+DO", "#56b4e9", "v"),
     "wbl-random": Style("WBL, random order", "#332288", "<"),
     "meek": Style("Meek", "#aa4499", "X"),
-    "ts": Style("TS", "#009e73", "D"),
-    "mcs": Style("MCS", "#cc79a7", "P"),
-    "lbfs": Style("LBFS", "#117733", ">"),
-    "cpdag": Style("CPDAG", "#44aa99", "d"),
-    "mpdag": Style("MPDAG", "#888888", "H"),
+    "ts": Style("TS", "#009e73", "D", ":"),
+    "mcs": Style("MCS", "#cc79a7", "P", ":"),
+    "lbfs": Style("LBFS", "#117733", ">", ":"),
+    "cpdag": Style("CPDAG", "#44aa99", "d", ":"),
+    "mpdag": Style("MPDAG", "#888888", "H", ":"),
     "auto": _AUTO,
     "enum-meek": Style("meek (Listing 3.9)", "#aa4499", "X"),
     "enum-source": Style("source (Listing 3.12)", "#009e73", "D"),

@@ -44,7 +44,7 @@ def test_a_panel_follows_wbl_and_shows_spread_and_timeouts(made):
 
 def test_each_kind_of_delay_has_its_row(made):
     costs = {
-        made.graph(f"s/{n}", n, n, series="s"): {"enum-auto": 0.018 * n, "closure-auto": n}
+        made.graph(f"s/{n}", n, n, series="s"): {"enum-auto": 18e-6 * n, "closure-auto": n}
         for n in (1, 2)
     }
     delay, _, closure, _ = growth.enumeration(made.table(costs))

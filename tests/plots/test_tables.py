@@ -75,6 +75,13 @@ def test_peers_are_compared_where_both_are_right(made):
     assert failures.to_numpy().tolist() == [[0, 1, 0], [1, 0, 1]]
 
 
+def test_enumerators_are_compared_by_their_time_for_one_dag(made):
+    graph = made.graph("a")
+    ours, theirs = made.row(graph, "enum-auto", 1), made.row(graph, "enum-peer", 100)
+    run = made.run([graph], [ours, theirs._replace(dags=4 * ours.dags)], peers=["enum-peer"])
+    assert named(rivals.peers(flatten(run)), "peers")["small_worst"][0] == pytest.approx(25)
+
+
 def test_exponents_use_the_sizes_that_finished(made):
     costs = {
         made.graph(f"s/{n}", n, 3 * n, series="s", label="s"): {
