@@ -35,24 +35,24 @@ def bench(
     begin = time.perf_counter()
     if jobs and jobs > len(machine.cores()):
         raise GraphError(f"{jobs} jobs need as many cores, and there are {len(machine.cores())}")
+    if out.resolve().is_relative_to(selection.folder.resolve()):
+        raise GraphError(
+            f"{out} is inside {selection.folder}, where its files would pass for graphs"
+        )
     algorithms = selection.algorithms()
     code = Code(algorithms, timeout)
+    instances = selection.instances()
+    cells = {(i.name, a.name) for i in instances for a in algorithms.values() if a.applies_to(i)}
+    if not cells and not selection.shard:
+        raise GraphError("none of these algorithms accepts any of these instances")
     with open_ledger(out) as ledger:
         old = ledger.read()
-        instances = selection.instances()
-        cells = {
-            (instance.name, algorithm.name)
-            for instance in instances
-            for algorithm in algorithms.values()
-            if algorithm.applies_to(instance)
-        }
-        if not cells and not selection.shard:
-            raise GraphError("none of these algorithms accepts any of these instances")
         about = _describe(code, Settings(timeout, memory, jobs or 1), None if jobs else old)
         run = _continue(ledger, old, Run([], instances, about))
-        entry = _enter(run, selection.describe(list(code.algorithms)))
-        ledger.describe(run)
         missing = _missing(run, selection, instances, algorithms)
+        entry = _enter(run, selection.describe(list(code.algorithms)))
+        entry["finished"] = not missing
+        ledger.describe(run)
         measured_s = _measure(missing, run, ledger, code) if missing else 0.0
         entry["finished"] = True
         ledger.describe(run)
@@ -89,6 +89,7 @@ def _continue(ledger: Ledger, old: Run | None, new: Run) -> Run:
     instances = {instance.name: instance for instance in old.instances}
     algorithms = old.about["algorithms"]
     graphs = {i.name for i in new.instances if not same_data(instances.get(i.name, i), i)}
+    graphs |= {row.instance for row in old.rows} - instances.keys()  # their data is unknown
     edited = {name for name, a in new.about["algorithms"].items() if algorithms.get(name, a) != a}
     rows = [r for r in old.rows if r.instance not in graphs and r.algorithm not in edited]
     if stale := len(old.rows) - len(rows):
@@ -110,8 +111,8 @@ def _enter(run: Run, entry: dict[str, Any]) -> dict[str, Any]:
     for known in selections:
         if entry.items() <= known.items():
             return known
-    selections.append(entry | {"finished": False})
-    return selections[-1]
+    selections.append(entry)
+    return entry
 
 
 def _missing(

@@ -1,8 +1,10 @@
 """Measures and judges the algorithms on one instance, each a cell of the results."""
 
 import statistics
+import traceback
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -98,8 +100,13 @@ def failed(row: Row, error: BaseException, deadline: Deadline) -> Measured:
 
 
 def name_error(error: BaseException) -> str:
+    """The error in one line, with the place where it was raised."""
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return _one_line(f"{kind}: {error}").removesuffix(":")
+    text = _one_line(f"{kind}: {error}").removesuffix(":")
+    if isinstance(error, SyntaxError):  # its message has the place
+        return text
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{text} ({Path(frame.filename).name}:{frame.lineno})"
 
 
 def _one_line(text: str) -> str:

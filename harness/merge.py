@@ -9,7 +9,7 @@ from typing import Any
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.ledger import open_ledger
-from pdagbench.harness.provenance import OTHER_MACHINE, differences, same_data
+from pdagbench.harness.provenance import OTHER_LIMITS, OTHER_MACHINE, differences, same_data
 from pdagbench.harness.pyperf_files import write_pyperf
 from pdagbench.harness.results import Row
 from pdagbench.harness.runs import Run, read_run
@@ -31,10 +31,11 @@ def merge(
         run, notes = _join(runs, mixed_machines), []
         if repeats := sum(len(part.rows) for part in runs.values()) - len(run.rows):
             notes.append(f"{repeats:,} cells were there more than once; the first of each is kept.")
-        if old and not set(old.rows) <= set(run.rows):
+        if old is None:
+            ledger.replace_rows([])
+        elif not set(old.rows) <= set(run.rows):
             notes.append(f"The run that was in {out} is now in {ledger.keep_copy()}.")
-        # `out` may be one of the inputs, so its rows stay for as long as they can.
-        ledger.replace_rows(old.rows if old and set(old.rows) <= set(run.rows) else [])
+            ledger.replace_rows([])
         ledger.describe(run)
         ledger.replace_rows(run.rows)
         write_pyperf(run, out)
@@ -65,13 +66,14 @@ def _join(runs: dict[Path, Run], mixed_machines: bool) -> Run:
     for folder, run in runs.items():
         reasons = differences(run.about, first.about)
         others = run.about.get("other_machines", [])
-        if mixed_machines and reasons.pop(OTHER_MACHINE, None):
-            others = [run.about["machine"], *others]
         for words, particulars in reasons.items():
-            hint = "; --mixed-machines allows that" if words == OTHER_MACHINE else ""
-            raise GraphError(
-                f"{folder} was measured with {words} than {first_folder} ({particulars}){hint}"
-            )
+            optional = words in (OTHER_MACHINE, OTHER_LIMITS)
+            if not (optional and mixed_machines):
+                raise GraphError(
+                    f"{folder} was measured with {words} than {first_folder} ({particulars})"
+                    + ("; --mixed-machines allows that" if optional else "")
+                )
+            others = [run.about["machine"] | {"limits": run.about["limits"]}, *others]
         for instance in run.instances:
             if not same_data(instances.setdefault(instance.name, instance), instance):
                 raise GraphError(f"{folder} has other data for the instance {instance.name!r}")

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from multiprocessing import Pipe
 from pathlib import Path
@@ -17,6 +18,7 @@ from pdagbench.harness.results import Row
 from pdagbench.harness.worker import Confinement, Job
 
 POLL_S = 0.05
+_NEXT_IN_LINE_S = 0.25
 _PROGRAM = "from pdagbench.harness.worker import serve; serve()"
 # Its input ends when the parent does, however that dies. Then it kills its process group: the
 # worker, even inside a kernel, and whatever the worker has started.
@@ -55,7 +57,8 @@ class Worker:
 
     def ask(self, request: Job | str) -> None:
         self.deadline.enter(Phase.STARTING)
-        self.connection.send(request)
+        with suppress(ConnectionError):  # `is_lost` will tell
+            self.connection.send(request)
 
     def receive(self) -> object:
         """The next reply, or None if there is none yet. Raises the GraphError that it may be."""
@@ -77,6 +80,9 @@ class Worker:
         code = self._process.poll()
         if code is None:
             return timed_out(row, self.deadline)
+        if -code in (signal.SIGTERM, signal.SIGKILL):
+            # A batch system signals all of a job's processes. If this one is next, it was no crash.
+            time.sleep(_NEXT_IN_LINE_S)
         if code == -signal.SIGKILL and machine.oom_kills() > self._oom_kills:
             status, cause = "memory", "killed by the system for lack of memory"
         elif code < 0:

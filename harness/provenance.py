@@ -22,7 +22,7 @@ from pdagbench.harness.runs import FORMAT_VERSION
 _HERE = Path(__file__).parent
 _MEASURING = ("cell", "judging", "registry", "tasks", "timing")
 _PACKAGES = ("pdagbench", "numba", "llvmlite", "numpy")
-OTHER_MACHINE = "another kind of machine"
+OTHER_MACHINE, OTHER_LIMITS = "another kind of machine", "other limits"
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _conditions(about: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     return {
         "other code": {"hash": about["code"], **about["versions"]},
         "other settings": about["settings"],
-        "other limits": {key: value for key, value in about["limits"].items() if key != "cpus"},
+        OTHER_LIMITS: {key: value for key, value in about["limits"].items() if key != "cpus"},
         OTHER_MACHINE: {key: about["machine"].get(key) for key in kind},
     }
 

@@ -49,8 +49,8 @@ class Selection:
     def describe(self, algorithms: list[str]) -> dict[str, Any]:
         return {
             "source": self.suite or self.folder.resolve().name,
-            "algorithms": algorithms,
-            "only": list(self.only),
+            "algorithms": sorted(algorithms),
+            "only": sorted(self.only),
             "shard": self.shard and list(self.shard),
         }
 

@@ -46,7 +46,7 @@ def tabulate(rows: Iterable[Row]) -> str:
         if row.median_s:
             key = row.instance, row.task
             best[key] = min(row.median_s, best.get(key, row.median_s))
-    table = [("algorithm", *STATUSES, "geo. mean ms", "× fastest")]
+    table: list[tuple[str, ...]] = [("algorithm", *STATUSES, "geo. mean ms", "× fastest")]
     for name, own in by_algorithm.items():
         counts = Counter(row.status for row in own)
         timed = [(row.median_s, best[row.instance, row.task]) for row in own if row.median_s]
