@@ -61,7 +61,7 @@ def busy_core():
 
 
 def gate(clone, label):
-    """Run the gate, and return the algorithms that it calls slower and its seconds."""
+    """Run the gate, and return how much slower it calls which algorithms, and its seconds."""
     begin = time.perf_counter()
     done = subprocess.run(
         [clone / ".venv/bin/pdagbench", "regress", "--base", "HEAD"],
@@ -71,12 +71,12 @@ def gate(clone, label):
         text=True,
     )
     seconds = time.perf_counter() - begin
-    lines = [line for line in done.stdout.splitlines() if "**slower**" in line]
-    slower = {line.split("|")[1].strip() for line in lines}
+    rows = [line.split("|") for line in done.stdout.splitlines() if "**slower**" in line]
+    slower = {row[1].strip(): row[6].strip() for row in reversed(rows)}
     if done.returncode != bool(slower) or "answers are right" not in done.stdout:
         sys.exit(f"The gate failed for another reason:\n{done.stdout}{done.stderr}")
     unclear = ", some unclear" if "| unclear" in done.stdout else ""
-    print(f"{label:34}{seconds:6.1f} s  slower: {', '.join(slower) or '-'}{unclear}", flush=True)
+    print(f"{label:34}{seconds:6.1f} s  slower: {slower or '-'}{unclear}", flush=True)
     return slower, seconds
 
 
@@ -90,7 +90,7 @@ def trial(clone, n_identical, n_planted):
     for victim in islice(cycle(VICTIMS), n_planted):
         with appended(clone / "harness/tasks.py", PLANT.format(victim=victim)):
             slower, seconds = gate(clone, f"{victim} 25% slower")
-        caught += slower == {victim}
+        caught += list(slower) == [victim]
         planted.append(seconds)
 
     alarms = sum(bool(slower) for slower, _ in identical)
