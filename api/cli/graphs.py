@@ -221,9 +221,8 @@ def _is_file(path: Path | None) -> bool:
 
 def _print(texts: Iterable[str]) -> None:
     """As UTF-8, like a file, whatever the locale."""
-    stdout = click.get_binary_stream("stdout")
-    stdout.writelines(map(str.encode, texts))
-    stdout.flush()
+    sys.stdout.buffer.writelines(map(str.encode, texts))
+    sys.stdout.buffer.flush()
 
 
 @contextmanager

@@ -137,7 +137,11 @@ def _parse(
     if format != "graphml":  # XML declares its own encoding
         data = text.clean(data)
     if (format := format or _detect(data, ending) or convention) is None:
-        return matrix.parse(data, None), "causal-learn"
+        try:
+            return matrix.parse(data, None), "causal-learn"
+        except text.LineError as error:
+            cause = f"{error} (read as a matrix; {arc_list.NO_HEADER})"
+            raise text.LineError(error.line, cause) from None
     if format in ("graphml", "json"):
         _limit(len(data), MAX_TREE_BYTES)
     return FORMATS[format].parse(data), format

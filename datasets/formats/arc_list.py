@@ -10,8 +10,9 @@ import numpy as np
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph import PDAG
 from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.names import locate
 from pdagbench.datasets.cells import from_text
-from pdagbench.datasets.formats import edges, labels, table, text
+from pdagbench.datasets.formats import edges, integer_pairs, labels, table, text
 from pdagbench.datasets.formats.table import EMPTY, Table
 from pdagbench.datasets.formats.text import LineError
 
@@ -100,6 +101,11 @@ def _is_prose(data: bytes, columns: _Columns) -> bool:
 
 
 def _parse(data: bytes, columns: _Columns) -> PDAG:
+    if len(columns.titles) == 2 and columns.tail == 0:
+        body = text.as_array(data, columns.offset)
+        is_plain, numbers, ends = integer_pairs.scan(body, ord(columns.delimiter))
+        if is_plain:
+            return edges.assemble(numbers.tolist(), ends.reshape(-1, 2), None)
     sample = _sample(data, columns)
     if data.startswith(b'"', columns.offset) and _has_row_numbers(sample, len(columns.titles)):
         # R's write.table gives its row names no title.
@@ -118,11 +124,14 @@ def _parse(data: bytes, columns: _Columns) -> PDAG:
     is_name[tails] = is_name[heads] = True
     is_name[EMPTY] = False
     texts = list(compress(rows.texts, is_name.tobytes()))
-    names = labels.from_cells(texts, quoted=bool(rows.quoted[starts + columns.tail].all()))
+    names, may_repeat = labels.from_cells(texts, bool(rows.quoted[starts + columns.tail].all()))
+    position = np.cumsum(is_name, dtype=np.uint32) - np.uint32(1)
+    if may_repeat:
+        spellings, names = names, tuple(dict.fromkeys(names))
+        position[is_name] = locate(names, spellings)
 
     if not (is_arc := heads != EMPTY).all():
         starts, lines, tails, heads = starts[is_arc], lines[is_arc], tails[is_arc], heads[is_arc]
-    position = np.cumsum(is_name, dtype=np.uint32) - np.uint32(1)
     pairs = np.column_stack((position.take(tails), position.take(heads)))
     if mark is None:
         return edges.assemble(names, pairs, None, lines)

@@ -9,7 +9,9 @@ from pdagbench.algorithms.graph import PDAG
 from pdagbench.algorithms.names import distinct
 from pdagbench.datasets.cells import as_text, from_text
 
-_INTEGERS = re.compile(r"(?:(?:0|-?[1-9][0-9]{0,17})\0)*+")
+_INTEGER = "(?:0|-?[1-9][0-9]{0,17})"
+_INTEGERS = re.compile(rf"(?:{_INTEGER}\0)*+")
+_WHOLE_NUMBERS = re.compile(rf"(?:{_INTEGER}(?:\.0)?\0)*+")
 _NEEDS_QUOTES = re.compile(r'[,;\t| "\n]|\A#').search
 
 
@@ -31,11 +33,19 @@ def to_texts(graph: PDAG, where: str, forbidden: str) -> list[str]:
     return texts
 
 
-def from_cells(cells: Sequence[str], quoted: bool) -> Sequence[Hashable]:
-    """Like `from_texts` for distinct cells of a table, where quotation marks keep digits text."""
-    if "'" in "".join(cells):
-        return distinct(map(from_text, cells))
-    return cells if quoted else from_texts(cells)
+def from_cells(cells: Sequence[str], quoted: bool) -> tuple[Sequence[Hashable], bool]:
+    """Like `from_texts` for the cells of a table, where quotation marks keep digits text.
+
+    Also says whether different cells may have become one name.
+    """
+    joined = "\0".join([*cells, ""])
+    if "'" in joined:
+        return list(map(from_text, cells)), True
+    if not quoted and _INTEGERS.fullmatch(joined):
+        return list(map(int, cells)), False
+    if not quoted and _WHOLE_NUMBERS.fullmatch(joined):  # pandas, for a column with a gap
+        return [int(cell.removesuffix(".0")) for cell in cells], True
+    return cells, False
 
 
 def to_cells(graph: PDAG, where: str, quote_all: bool = False) -> list[str]:
@@ -43,7 +53,7 @@ def to_cells(graph: PDAG, where: str, quote_all: bool = False) -> list[str]:
     texts, integers = _spell(graph, where, r"\r")
     if integers:
         return texts
-    quote_all = quote_all or are_integers(texts)
+    quote_all = quote_all or bool(_WHOLE_NUMBERS.fullmatch("\0".join([*texts, ""])))
     return [
         '"' + cell.replace('"', '""') + '"' if quote_all or _NEEDS_QUOTES(cell) else cell
         for cell in map(as_text, texts)

@@ -49,9 +49,12 @@ def parse(data: bytes, convention: str | None) -> PDAG:
     if grid.header is not None:
         titles = _trimmed(rows.row(grid.header))
         quoted = rows.quoted[rows.starts[grid.header] + len(titles) - 1]
-        names = _names(titles[-grid.n :], quoted, rows.lines[grid.header])
-        if row_labels and row_labels != titles[-grid.n :]:
-            order = _row_order(row_labels, titles[-grid.n :], lines)
+        titles = titles[-grid.n :]
+        if set(row_labels) != set(titles) and _folded(row_labels) == _folded(titles):
+            titles = row_labels
+        names = _names(titles, quoted, rows.lines[grid.header])
+        if row_labels and row_labels != titles:
+            order = _row_order(row_labels, titles, lines)
             entries, lines = entries[order], lines[order]
     elif row_labels:
         names = _names(row_labels, rows.quoted[starts[0]], lines[0])
@@ -120,6 +123,10 @@ def _entry(cell: str) -> int:
     except ValueError:
         return _TEXT
     return int(value) if value in _ENTRIES else _NUMBER
+
+
+def _folded(cells: list[str]) -> list[str]:
+    return [cell.casefold() for cell in cells]
 
 
 def _trimmed(cells: list[str]) -> list[str]:
@@ -197,6 +204,6 @@ def _names(cells: list[str], quoted: bool, line: int) -> Sequence[Hashable]:
     try:
         if "" in cells:
             raise GraphError("a vertex has an empty label")
-        return labels.from_cells(list(map(str, distinct(cells))), quoted)
+        return distinct(labels.from_cells(cells, quoted)[0])
     except GraphError as error:
         raise LineError(line, str(error)) from None

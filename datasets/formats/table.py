@@ -4,7 +4,7 @@ The `csv` module makes a string of every cell, which is several times slower tha
 importing pandas would take longer than the rest of a small command.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -21,6 +21,9 @@ _FAULTS = (None, "a quotation mark is never closed", "there is text after a clos
 _SOUND, _UNCLOSED, _AFTER_QUOTE = range(3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _LONG = np.uint64(1 << 63)
+_NO_KEY = (np.uint64(0), np.uint64(0))
+
+_Key: TypeAlias = tuple[Any, Any]  # two unsigned words
 
 
 class Table(NamedTuple):
@@ -68,13 +71,13 @@ def _split(
         most_cells += (data[i] == _NEWLINE) | (data[i] == delimiter) | (data[i] == _TAB)
     cells, quoted = np.empty(most_cells, np.int32), np.empty(most_cells, np.bool_)
     starts, lines = np.zeros(most_rows + 1, np.int32), np.empty(most_rows, np.int32)
-    pool, slots = np.zeros(len(data) + 2, np.uint8), np.zeros((256, 2), np.uint64)
+    pool, slots = np.zeros(len(data) + 2, np.uint8), np.zeros((256, 3), np.uint64)
     state = np.zeros(7, np.int64)  # see `_fill`
     state[1], state[2], state[3] = line, 1, 1
     fault = _SOUND
     while fault == _SOUND and state[0] < len(data):
         if 2 * state[3] >= len(slots):
-            smaller, slots = slots, np.zeros((4 * len(slots), 2), np.uint64)
+            smaller, slots = slots, np.zeros((4 * len(slots), 3), np.uint64)
             _rehash(smaller, slots)
         out = cells, quoted, starts, lines
         fault = _fill(data, delimiter, quote, skipped, state, pool, slots, out)
@@ -105,27 +108,31 @@ def _fill(
         if column == 0:
             lines[row] = line
         i = _after_space(data, i, blank)
-        end, in_quotes = used, byte(data, i) == quote
+        end, key, in_quotes = used, _NO_KEY, byte(data, i) == quote
         if in_quotes:
             i, end, line = _copy_quoted(data, i, pool, used, line)
             if i == len(data):
                 state[1] = lines[row]
                 return _UNCLOSED
+            key = _key(pool, used, end)
         else:
             c = byte(data, i)
             while (c != delimiter) & (c != _NEWLINE) & (c != also_ends):
                 pool[np.uint64(end)] = c
-                i, end = i + 1, end + 1
+                i, end, key = i + 1, end + 1, _absorb(key, c)
                 c = byte(data, i)
+            copied = end
             while byte(pool, end - 1) == _SPACE or byte(pool, end - 1) == blank:
                 end -= 1
-        cell = EMPTY
+            if end < copied:
+                key = _key(pool, used, end)
+        cell, filled = EMPTY, filled | (end > used)
         if end > used and not (column < len(skipped) and skipped[column]):
-            cell = _number(pool, used, end, slots, distinct)
+            cell = _number(key, pool, used, end, slots, distinct)
             if cell == distinct:
                 used, distinct = end + 1, distinct + 1
         cells[np.uint64(count)], quoted[np.uint64(count)] = cell, in_quotes
-        count, filled = count + 1, filled | cell
+        count += 1
 
         before, i = i, _after_space(data, i, blank)
         if byte(data, i) == _NEWLINE:
@@ -165,26 +172,37 @@ def _copy_quoted(data: Array, i: int, pool: Array, end: int, line: int) -> tuple
 
 
 @loop
-def _number(pool: Array, begin: int, end: int, slots: Array, new: int) -> int:
+def _absorb(key: _Key, c: int) -> _Key:
+    """Add a byte. No two texts of up to 15 bytes have the same key."""
+    low, high = key
+    return low << np.uint64(8) | np.uint64(c), high * np.uint64(257) + (low >> np.uint64(56))
+
+
+@loop
+def _key(pool: Array, begin: int, end: int) -> _Key:
+    key = _NO_KEY
+    for j in range(begin, end):
+        key = _absorb(key, byte(pool, j))
+    return key
+
+
+@loop
+def _number(key: _Key, pool: Array, begin: int, end: int, slots: Array, new: int) -> int:
     """The number of the text `pool[begin:end]`, which becomes `new` if it has none yet.
 
-    A slot is (key, offset in the pool << 32 | number). The key of up to 7 bytes is unique.
+    A slot holds the two words of a key, and (offset in the pool << 32 | number).
     """
-    key = np.uint64(0)
-    for j in range(begin, end):
-        key = key * np.uint64(257) + byte(pool, j)
-    is_long = end - begin > 7
-    if is_long:
-        key |= _LONG
+    is_long = end - begin > 15
+    low, high = key[0], key[1] | _LONG if is_long else key[1]
     pool[np.uint64(end)] = 0
-    slot = _home(key, slots)
+    slot = _home(low, high, slots)
     while slots[slot, 0]:
-        if slots[slot, 0] == key:
-            found = np.int64(slots[slot, 1])
+        if slots[slot, 0] == low and slots[slot, 1] == high:
+            found = np.int64(slots[slot, 2])
             if not is_long or _same(pool, found >> 32, begin):
                 return found & 0xFFFFFFFF  # type: ignore[return-value]
         slot = (slot + 1) & (len(slots) - 1)
-    slots[slot, 0], slots[slot, 1] = key, begin << 32 | new
+    slots[slot, 0], slots[slot, 1], slots[slot, 2] = low, high, begin << 32 | new
     return new
 
 
@@ -196,15 +214,18 @@ def _same(pool: Array, a: int, b: int) -> bool:
 
 
 @loop
-def _home(key: np.uint64, slots: Array) -> int:
-    return np.int64(key * _GOLDEN >> np.uint64(32)) * len(slots) >> 32  # type: ignore[return-value]
+def _home(low: Any, high: Any, slots: Array) -> int:
+    mixed = (low + high * _GOLDEN) * _GOLDEN
+    mixed = (mixed ^ mixed >> np.uint64(29)) * _GOLDEN
+    return np.int64(mixed >> np.uint64(32)) * len(slots) >> 32  # type: ignore[return-value]
 
 
 @routine
 def _rehash(old: Array, slots: Array) -> None:
     for k in range(len(old)):
         if old[k, 0]:
-            slot = _home(old[k, 0], slots)
+            slot = _home(old[k, 0], old[k, 1], slots)
             while slots[slot, 0]:
                 slot = (slot + 1) & (len(slots) - 1)
-            slots[slot, 0], slots[slot, 1] = old[k, 0], old[k, 1]
+            for word in range(3):
+                slots[slot, word] = old[k, word]

@@ -13,6 +13,7 @@ from pdagbench.algorithms.layout import Array
 _HEAD_LINES = 100
 HEAD_BYTES = 1 << 14
 _SHOWN = 60
+_ZERO, _NINE = b"09"
 
 
 class LineError(GraphError):
@@ -29,7 +30,8 @@ def clean(data: bytes) -> bytes:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        data.decode()
+        if not data.isascii():
+            data.decode()
         fault = data.find(b"\0")
     except UnicodeDecodeError as error:
         fault = error.start
@@ -61,3 +63,13 @@ def as_array(data: bytes, offset: int = 0) -> Array:
 def byte(data: Array, i: int) -> int:
     """`data[i]`, without the test for a negative index."""
     return data[np.uint64(i)]  # type: ignore[no-any-return]
+
+
+@loop
+def number_at(data: Array, i: int) -> tuple[int, int]:
+    """The digits at i as a number, capped so that it cannot overflow, and where they end."""
+    value = 0
+    while _ZERO <= byte(data, i) <= _NINE:
+        value = min(10 * value + (byte(data, i) - _ZERO), 1 << 40)
+        i += 1
+    return value, i

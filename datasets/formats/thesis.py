@@ -9,11 +9,11 @@ from pdagbench.algorithms.graph import MAX_EDGES, MAX_VERTICES, PDAG
 from pdagbench.algorithms.jit import kernel, loop
 from pdagbench.algorithms.layout import Array
 from pdagbench.datasets.formats import labels, text
-from pdagbench.datasets.formats.text import LineError, byte
+from pdagbench.datasets.formats.text import LineError, byte, number_at
 
 _HEADER = re.compile(rb"[ \t]*(-?\d{1,99})[ \t,;]+(-?\d{1,99})[ \t,;]*\n")
 _NUMBERS = re.compile(rb"[ \t]*-?\d[-+.\deE \t,;]*\n")
-_NEWLINE, _SPACE, _HASH, _ZERO, _NINE = b"\n #09"
+_NEWLINE, _SPACE, _HASH, _ZERO = b"\n #0"
 _IS_GAP = np.isin(np.arange(256), list(b" \t,;"))
 _SOUND, _MALFORMED, _OUT_OF_RANGE, _SELF_LOOP, _SURPLUS = range(5)
 
@@ -91,9 +91,9 @@ def _scan(data: Array, offset: int, n: int, ends: Array) -> tuple[int, int, int]
             while byte(data, i) != _NEWLINE:
                 i += 1
         if byte(data, i) != _NEWLINE:
-            u, i = _number(data, i)
+            u, i = number_at(data, i)
             second = _after_gap(data, i)
-            v, last = _number(data, second)
+            v, last = number_at(data, second)
             i = _after_gap(data, last)
             if last == second or byte(data, i) != _NEWLINE:
                 return _MALFORMED, line, count
@@ -114,16 +114,6 @@ def _after_gap(data: Array, i: int) -> int:
     while _IS_GAP[byte(data, i)]:
         i += 1
     return i
-
-
-@loop
-def _number(data: Array, i: int) -> tuple[int, int]:
-    """The digits at i as a number, capped so that it cannot overflow, and where they end."""
-    value = 0
-    while _ZERO <= byte(data, i) <= _NINE:
-        value = min(10 * value + (byte(data, i) - _ZERO), 1 << 40)
-        i += 1
-    return value, i
 
 
 @kernel
