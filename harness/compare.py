@@ -53,6 +53,14 @@ class Comparison:
     def fails(self) -> bool:
         return any(finding.fails for finding in self.findings)
 
+    @property
+    def verdict(self) -> str:
+        if self.fails:
+            return "**Failed.**"
+        if any(finding.verdict == "unclear" for finding in self.findings):
+            return "**No regression confirmed.** The unclear times are too noisy to judge."
+        return "**Passed.**"
+
     def markdown(self) -> str:
         return "\n\n".join(filter(None, (_table(self.findings), *self.notes)))
 
@@ -77,11 +85,10 @@ def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
                 findings.append(step_change(after, before.steps, fails=False))
         elif finding := status_change(cell, before.status if before else "", after):
             findings.append(finding)
-    comparison = Comparison([*judge_times(times, tolerance), *findings])
+    comparison = Comparison([*judge_times(times, tolerance, by_instance=True), *findings])
     for words, particulars in differences(new.about, base.about).items():
         comparison.notes.append(f"The new run had {words}: {_escape(particulars)}.")
-    verdict = "**Failed.**" if comparison.fails else "**No regression.**"
-    comparison.notes.append(f"{verdict} Cells with times in both runs: {len(times):,}.")
+    comparison.notes += [f"Cells with times in both runs: {len(times):,}.", comparison.verdict]
     return comparison
 
 
@@ -108,17 +115,23 @@ def step_change(row: Row, before: int, fails: bool) -> Finding:
     )
 
 
-def judge_times(times: Times, tolerance: Tolerance) -> Iterator[Finding]:
+def judge_times(times: Times, tolerance: Tolerance, by_instance: bool = False) -> Iterator[Finding]:
     """A finding for each algorithm, and for each cell that is beyond its own tolerance.
 
     A time has changed if it is beyond the tolerance and a paired t-test on the logarithms tells
     it from no change. If the test cannot, the verdict is "unclear", which does not fail.
+
+    An algorithm's sample is the mean of each repetition over the instances. With `by_instance`, it
+    is the instances' medians if those are more: a stored cell's repetitions share one moment.
     """
     logarithms: dict[str, dict[str, Array]] = defaultdict(dict)
     for (instance, algorithm), pairs in times.items():
         logarithms[algorithm][instance] = np.log(pairs)
     for algorithm, cells in logarithms.items():
-        yield _judge(algorithm, "", np.mean(list(cells.values()), axis=0), tolerance.algorithm)
+        block = np.array(list(cells.values()))  # instance × repetition × side
+        many = by_instance and block.shape[0] > block.shape[1]
+        sample = np.median(block, axis=1) if many else block.mean(axis=0)
+        yield _judge(algorithm, "", sample, tolerance.algorithm)
         for instance, logs in cells.items():
             if _is_beyond(logs, tolerance.cell):
                 yield _judge(algorithm, instance, logs, tolerance.cell)

@@ -123,9 +123,5 @@ def _without_base(cause: str, ref: str | None) -> str:
 
 def _verdict(result: Comparison, timed: bool) -> str:
     if result.fails:
-        return f"**Failed.** {_HOW_TO_ACCEPT}"
-    if not timed:
-        return "**Incomplete.** Speed was not checked."
-    if any(finding.verdict == "unclear" for finding in result.findings):
-        return "**No slowdown confirmed**, but the machine was too noisy for the unclear rows."
-    return "**Passed.**"
+        return f"{result.verdict} {_HOW_TO_ACCEPT}"
+    return result.verdict if timed else "**Incomplete.** Speed was not checked."
