@@ -4,6 +4,7 @@ import io
 import textwrap
 from collections.abc import Collection, Hashable
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 import networkx as nx
@@ -24,7 +25,7 @@ _INK, _FAINT, _CHOSEN, _WITNESS = "#333333", "#aaaaaa", "#0072b2", "#d55e00"
 _LABEL_WIDTH = 16  # characters in a line
 _MAX_INCHES = 20
 # Names stay text: not TeX to matplotlib, and not outlines in an SVG. The salt fixes its ids.
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
     "svg.fonttype": "none",
@@ -83,6 +84,7 @@ def _draw(
             box = {"boxstyle": "round,pad=0.35", "fc": "white", "ec": colour, "lw": width}
             boxes.append(axes.text(x, y, label, ha="center", va="center", bbox=box))
         figure.draw_without_rendering()  # sizes the boxes, at which the arrows end
+        reach = np.array([box.get_window_extent().size for box in boxes]) / figure.dpi / 2 + 0.15
         for style, rows in ("-|>", graph.arc_array()), ("-", graph.edge_array()):
             for u, v in rows:
                 is_bright = (graph.vertices[u], graph.vertices[v]) in pairs
@@ -93,7 +95,7 @@ def _draw(
                     "mutation_scale": 15,
                     "patchA": boxes[u].get_bbox_patch(),
                     "patchB": boxes[v].get_bbox_patch(),
-                    "connectionstyle": f"arc3,rad={_bend(places, u, v)}",
+                    "connectionstyle": f"arc3,rad={_bend(places, reach, u, v)}",
                 }
                 axes.annotate("", places[v], places[u], arrowprops=arrow, zorder=4 + is_bright)
         keys = [Line2D([], [], color=plain, lw=1.1), Line2D([], [], color=bright, lw=2.2)]
@@ -128,13 +130,14 @@ def _layout(graph: PDAG, spacing: float) -> Array:
     return np.asarray(places - (places.min(axis=0) + places.max(axis=0)) / 2)
 
 
-def _bend(places: Array, u: int, v: int) -> float:
-    """The slightest curvature with which an edge keeps clear of the other vertices."""
-    others, (dx, dy) = np.delete(places, [u, v], axis=0), places[v] - places[u]
-    t = np.linspace(0, 1, 30)[:, None]
+def _bend(places: Array, reach: Array, u: int, v: int) -> float:
+    """The slightest curvature with which an edge stays out of `reach` of the other vertices."""
+    others, (dx, dy) = np.delete(np.arange(len(places)), [u, v]), places[v] - places[u]
+    t = np.linspace(0, 1, 60)[:, None]
 
     def clearance(bend: float) -> float:
         curve = places[u] + t * (dx, dy) + 2 * t * (1 - t) * bend * np.array([dy, -dx])
-        return float(np.linalg.norm(curve[:, None] - others, axis=2).min(initial=0.35))
+        away = np.abs(curve[:, None] - places[others]) / reach[others]
+        return float(away.max(axis=2).min(initial=1))
 
-    return max((0, 0.12, -0.12, 0.25, -0.25), key=clearance)
+    return max((0, 0.12, -0.12, 0.25, -0.25, 0.45, -0.45), key=clearance)

@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph import PDAG, require_graph
-from pdagbench.algorithms.matrices import CONVENTIONS
+from pdagbench.algorithms.matrices import CONVENTIONS as CONVENTIONS
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.formats import (
     arc_list,

@@ -37,7 +37,11 @@ class _Columns(NamedTuple):
 
 
 def recognises(data: bytes) -> bool:
-    return _find_header(data) is not None
+    """Whether there is a header, and not that of a matrix with vertices named cause and effect."""
+    if (columns := _find_header(data)) is None:
+        return False
+    last = dict(_readings(text.last_line(data).encode()[:1000])).get(columns.delimiter)
+    return not (last and min(columns.tail, columns.head) > 0 and last[0] == columns.titles[-1])
 
 
 def parse(data: bytes) -> PDAG:
@@ -57,7 +61,7 @@ def parse_headerless(data: bytes) -> PDAG:
 
 def render(graph: PDAG, delimiter: str = ",", header: bool = True) -> bytes:
     """An isolated vertex is a row with an empty head."""
-    names = labels.to_cells(graph, "an arc list")
+    names = labels.to_cells(graph, "an arc list", forbidden=r"\r" if header else r"[\r\n]")
     arcs = edges.as_arcs(graph)
     isolated = np.flatnonzero(np.bincount(arcs.ravel(), minlength=len(names)) == 0)
     rows = np.concatenate((arcs, np.column_stack((isolated, np.full_like(isolated, len(names))))))
@@ -167,7 +171,7 @@ def _whole_rows(rows: Table, columns: _Columns, needed: int) -> tuple[Array, Arr
     if not odd.any():
         return rows.starts[:-1], rows.lines
     kept = np.ones(len(widths), np.bool_)
-    for r in np.flatnonzero(odd):
+    for r in np.flatnonzero(odd).tolist():
         cells = rows.row(r)
         if cells[0].startswith("#") and not rows.quoted[rows.starts[r]]:
             kept[r] = False

@@ -12,7 +12,7 @@ from pdagbench.datasets.cells import as_text, from_text
 _INTEGER = "(?:0|-?[1-9][0-9]{0,17})"
 _INTEGERS = re.compile(rf"(?:{_INTEGER}\0)*+")
 _WHOLE_NUMBERS = re.compile(rf"(?:{_INTEGER}(?:\.0)?\0)*+")
-_NEEDS_QUOTES = re.compile(r'[,;\t| "\n]|\A#').search
+_NEEDS_QUOTES = re.compile(r'[,;\t| "\n]|\A[#\ufeff]').search
 
 
 def are_integers(texts: Sequence[str]) -> bool:
@@ -48,9 +48,9 @@ def from_cells(cells: Sequence[str], quoted: bool) -> tuple[Sequence[Hashable], 
     return cells, False
 
 
-def to_cells(graph: PDAG, where: str, quote_all: bool = False) -> list[str]:
+def to_cells(graph: PDAG, where: str, quote_all: bool = False, forbidden: str = r"\r") -> list[str]:
     """The inverse of `from_cells`. No cell is a spreadsheet formula."""
-    texts, integers = _spell(graph, where, r"\r")
+    texts, integers = _spell(graph, where, forbidden)
     if integers:
         return texts
     quote_all = quote_all or bool(_WHOLE_NUMBERS.fullmatch("\0".join([*texts, ""])))
@@ -62,7 +62,7 @@ def to_cells(graph: PDAG, where: str, quote_all: bool = False) -> list[str]:
 
 def has_integers(graph: PDAG) -> bool:
     kinds = set(map(type, graph.vertices))
-    return all(issubclass(kind, Integral) and kind is not bool for kind in kinds)
+    return bool not in kinds and all(issubclass(kind, Integral) for kind in kinds)
 
 
 def is_numbered(graph: PDAG, first: int) -> bool:

@@ -32,14 +32,14 @@ class _Grid(NamedTuple):
 
 def recognises(data: bytes) -> bool:
     """Whether the text ends like a matrix: with the 0 of its diagonal, or with three entries."""
-    line = _last_line(data)[-200:].replace('"', "")
+    line = text.last_line(data)[-200:].replace('"', "")
     last = [_entry(cell.strip()) for cell in line.split(_delimiter(line))[-3:]]
     return last[-1] == 0 or (len(last) == 3 and set(last) <= set(_ENTRIES))
 
 
 def parse(data: bytes, convention: str | None) -> PDAG:
     """Read clean text. Only a matrix with an entry -1 needs no convention."""
-    rows = table.split(data, _delimiter(_last_line(data)))
+    rows = table.split(data, _delimiter(text.last_line(data)))
     entry_of = np.fromiter(map(_entry, rows.texts), np.int8, len(rows.texts))
     grid = _locate(rows, entry_of)
     entries, lines = _entries(rows, entry_of, grid), rows.lines[grid.top :]
@@ -100,12 +100,6 @@ def render_npy(graph: PDAG, convention: str) -> bytes:
 def _limit(n: int) -> None:
     if n > MAX_VERTICES:
         raise GraphError(f"a matrix file is limited to {MAX_VERTICES:,} vertices, not {n:,}")
-
-
-def _last_line(data: bytes) -> str:
-    """The end of the last line that has a cell."""
-    tail = data[-(1 << 20) :].rstrip(b' \t\n,;|"')
-    return tail[tail.rfind(b"\n") + 1 :].decode(errors="replace")
 
 
 def _delimiter(line: str) -> str:

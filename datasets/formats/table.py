@@ -57,7 +57,7 @@ def split(
     )
     if cause := _FAULTS[fault]:
         raise LineError(line, cause)
-    return Table(str(pool[:-1], "utf-8").split("\0"), *arrays)
+    return Table(pool[:-1].tobytes().decode().split("\0"), *arrays)
 
 
 @kernel
@@ -198,9 +198,9 @@ def _number(key: _Key, pool: Array, begin: int, end: int, slots: Array, new: int
     slot = _home(low, high, slots)
     while slots[slot, 0]:
         if slots[slot, 0] == low and slots[slot, 1] == high:
-            found = np.int64(slots[slot, 2])
+            found: Any = np.int64(slots[slot, 2])
             if not is_long or _same(pool, found >> 32, begin):
-                return found & 0xFFFFFFFF  # type: ignore[return-value]
+                return found & 0xFFFFFFFF  # type: ignore[no-any-return]
         slot = (slot + 1) & (len(slots) - 1)
     slots[slot, 0], slots[slot, 1], slots[slot, 2] = low, high, begin << 32 | new
     return new

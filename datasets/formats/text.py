@@ -46,6 +46,12 @@ def head(data: bytes, offset: int = 0) -> list[bytes]:
     return list(islice(io.BytesIO(data[offset:end]), _HEAD_LINES))
 
 
+def last_line(data: bytes) -> str:
+    """The end of the last line that has a cell."""
+    tail = data[-(1 << 20) :].rstrip(b' \t\n,;|"')
+    return tail[tail.rfind(b"\n") + 1 :].decode(errors="replace")
+
+
 def line_at(data: bytes, offset: int) -> int:
     return data.count(b"\n", 0, offset) + 1
 

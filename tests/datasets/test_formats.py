@@ -181,6 +181,8 @@ def test_a_file_as_people_save_it(read, saved, content, format, graph):
         (BARE.replace("0", "0.00e+00").replace("1", "1.00e+00"), "ges", FROM_ZERO),
         ("0 0 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 0\n", "pcalg", FROM_ZERO),
         ("0 -1 0 0\n1 0 -1 0\n0 -1 0 0\n0 0 0 0\n", None, FROM_ZERO),
+        (",cause,effect\ncause,0,-1\neffect,1,0\n", None,
+         pb.PDAG.from_edges([("cause", "effect")])),
         ("0 -1\n1 0\n", None, pb.PDAG.from_edges([(0, 1)])),
     ],
 )  # fmt: skip
