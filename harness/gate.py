@@ -55,7 +55,7 @@ def regress(root: Path, ref: str | None, say: Say) -> Comparison:
                 result.findings += [*findings, *_untimed(rows, findings)]
                 same = ", which has the same sources" if base.packages == working else ""
                 result.notes.append(f"Times are against commit {base.commit[:12]}{same}.")
-    result.notes += filter(None, (no_base, _verdict(result, timed=not no_base)))
+    result.notes += filter(None, (no_base, _verdict(result, rows, timed=not no_base)))
     write_atomically(root / REPORT, f"{result.markdown()}\n".encode())
     return result
 
@@ -121,7 +121,9 @@ def _without_base(cause: str, ref: str | None) -> str:
     return f"**No comparable base:** {cause}."
 
 
-def _verdict(result: Comparison, timed: bool) -> str:
+def _verdict(result: Comparison, rows: list[Row], timed: bool) -> str:
+    if any(row.status != "ok" for row in rows):
+        return result.verdict  # a fault cannot be accepted
     if result.fails:
         return f"{result.verdict} {_HOW_TO_ACCEPT}"
     return result.verdict if timed else "**Incomplete.** Speed was not checked."

@@ -20,17 +20,22 @@ VICTIMS = (
     "auto", "dt", "wbl", "ts", "mcs", "dt+h", "mpdag", "closure-auto", "enum-auto", "enum-meek",
 )  # fmt: skip
 
-# After each call it spins for a quarter of the time that the call took. The steps stay the same.
+# After each call it spins for a quarter of the time that the call took, less its own overhead.
 PLANT = """
 
 def _slowly(calls):
+    import timeit
+
     def run(call):
         begin = time.perf_counter()
         returned = call()
-        end = begin + 1.25 * (time.perf_counter() - begin)
+        end = begin + 1.25 * (time.perf_counter() - begin) - overhead
         while time.perf_counter() < end:
             pass
         return returned
+
+    overhead = 0.0
+    overhead = min(timeit.repeat(partial(run, int), number=100, repeat=20)) / 100
 
     def slowed(trial, count):
         ready = calls(trial, count)
