@@ -20,7 +20,7 @@ from pdagbench.harness.registry import BUILT_IN, Algorithm
 from pdagbench.harness.runs import FORMAT_VERSION
 
 _HERE = Path(__file__).parent
-_MEASURING = ("cell", "judging", "registry", "tasks", "timing")
+_MEASURING = ("cell", "judging", "processes", "registry", "tasks", "timing")
 _PACKAGES = ("pdagbench", "numba", "llvmlite", "numpy")
 OTHER_MACHINE, OTHER_LIMITS = "another kind of machine", "other limits"
 
