@@ -5,7 +5,9 @@ Each route is its own kernel, so a first call compiles only those that its graph
 
 import numpy as np
 
-from pdagbench.algorithms.chordal import peel_simplicial, perfect_order
+from pdagbench.algorithms.chordal import perfect_order
+from pdagbench.algorithms.clique_tree import peel_simplicial
+from pdagbench.algorithms.graph import PDAG
 from pdagbench.algorithms.jit import kernel
 from pdagbench.algorithms.kahn import ts
 from pdagbench.algorithms.layout import (
@@ -13,39 +15,53 @@ from pdagbench.algorithms.layout import (
     FORWARD,
     NONE,
     UNDIRECTED,
-    Adjacency,
     Array,
     Ranking,
     has_mark,
 )
+from pdagbench.algorithms.leaves import peel_leaves
 from pdagbench.algorithms.peeling import peel
 
+# Below this many edges, a route that may not finish saves less than the call to it costs.
+_FEW_EDGES = 128
+# With fewer edges for each vertex, the worklist meets too few triangles to need the clique tree.
+_SPARSE = 2.5
 
-def auto(g: Adjacency, marks: Array) -> Ranking:
+
+def auto(graph: PDAG) -> Ranking:
     """The ranks are a topological order of the extension."""
-    has_arcs, has_edges = _kinds(marks)
+    has_arcs, has_edges = _kinds(graph._marks)
     if not has_edges:
-        return ts(g)
-    if not has_arcs:
-        search, _, _, chordal, steps = perfect_order(g)
-        return search.rank, chordal, steps
-    return eliminate(g)
+        return ts(graph._adjacency)
+    if has_arcs or len(graph._marks) < len(graph._names):
+        return eliminate(graph)
+    (rank, *_), chordal, steps = perfect_order(graph._adjacency)
+    return rank, chordal, steps
 
 
-def eliminate(g: Adjacency) -> Ranking:
+def eliminate(graph: PDAG) -> Ranking:
     """Remove potential sinks until none is left. What remains has the rank NONE."""
-    rank = np.full(len(g[0]) // 3, NONE, np.int32)
-    left, gave_up, steps = peel(g, rank, False)
-    if gave_up:
-        search, split, latest, chordal, more = perfect_order(g)
+    rank, left, steps = _head_start(graph)
+    if left:
+        left, more = peel(graph._adjacency, rank)
         steps += more
-        if chordal:
-            rank, left = peel_simplicial(g, search, split, latest)
-            steps += len(rank) - left
-        if left:
-            left, _, more = peel(g, rank, True)
-            steps += more
     return rank, left == 0, steps
+
+
+def _head_start(graph: PDAG) -> tuple[Array, int, int]:
+    """The ranks after a linear route, if one fits; the vertices that remain; and the steps."""
+    n, m, steps = len(graph._names), len(graph._marks), 0
+    if _FEW_EDGES < m < n:
+        rank, left = peel_leaves(n, graph._pairs, graph._marks)
+        return rank, left, n - left
+    if m > max(_FEW_EDGES, _SPARSE * n):
+        search, chordal, steps = perfect_order(graph._adjacency)
+        if chordal:
+            rank, left = peel_simplicial(graph._adjacency, search)
+            return rank, left, steps + n - left
+    rank = np.empty(n, np.int32)
+    rank.fill(NONE)  # three times as fast as `np.full` on a small graph
+    return rank, n, steps
 
 
 @kernel

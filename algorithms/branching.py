@@ -26,7 +26,7 @@ class _Tree(NamedTuple):
 
 def start_meek(graph: PDAG) -> Cursor:
     """Listing 3.9. With extendability tested first, no branch is empty: O(Δm³) delay."""
-    _, extendable, steps = auto(graph._adjacency, graph._marks)
+    _, extendable, steps = auto(graph)
     if not extendable:
         return Cursor(steps)
     tree = _new_tree(graph, graph.n_edges)

@@ -1,182 +1,119 @@
-"""The route of `auto` for a chordal skeleton, which never looks at a triangle.
+"""A search that orders a chordal skeleton and proves it chordal, in one pass over the edges.
 
-A vertex is simplicial (its neighbours are a clique) exactly when it lies in no separator of the
-clique tree. A simplicial vertex without a child is a potential sink. Removing one shrinks its
-clique, and a clique that has shrunk to a separator is merged into the clique beyond it.
+It is a depth-first search that goes on to the neighbour with the highest *label*, the number of
+visited neighbours. The order is perfect if each vertex's earlier neighbours are adjacent to the
+latest of them, its *anchor*. `docs/algorithms.md` says why a time stamp can tell.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.cardinality import Search, new_search, visit
-from pdagbench.algorithms.jit import kernel, loop, part, routine, view
+from pdagbench.algorithms.jit import kernel, loop, routine
 from pdagbench.algorithms.layout import (
     NONE,
     Adjacency,
     Array,
-    children,
+    accumulate,
+    fetch_lists,
     neighbours,
-    parents,
     vertex_count,
 )
-from pdagbench.algorithms.peeling import (
-    Prober,
-    adjacent_to_all,
-    count_seen,
-    new_prober,
-    scan_is_cheaper,
-)
+from pdagbench.algorithms.pointers import CACHED_VERTICES, part
 
-# Clique c hangs off an earlier one by tree edge c. The edge sits in a heap at either end, as
-# nodes 2c and 2c + 1.
-_CLIQUE = np.dtype(
-    [
-        ("opener", np.uint32),  # its first vertex, whose earlier neighbours are the separator
-        ("above", np.int32),
-        ("size", np.int32),
-        ("merged_into", np.int32),
-        ("heap", np.int32),  # of its tree edges, the largest separator on top
-    ]
-)
-_NODE = np.dtype([("key", np.int32), ("left", np.int32), ("right", np.int32)])
+# A vertex's state is one word. The high half is its label or, once it is visited, ~(the number of
+# its unvisited neighbours). The low half is the flag _VISITED and its stamp: the rank of the
+# latest visit to it or to a neighbour.
+_STAMP, _VISITED, _LOW = 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF
+_FEW = 6  # so many unvisited neighbours are found by a scan each, and more are sorted
+
+
+class Search(NamedTuple):
+    rank: Array  # by vertex; the others go by rank
+    order: Array
+    label: Array  # at the time of the visit
+    anchor: Array  # its rank
 
 
 @kernel
-def perfect_order(g: Adjacency) -> tuple[Search, Array, Array, bool, int]:
-    """Search the skeleton, and stop at the first sign that it is not chordal.
-
-    Returns the search; the neighbour lists, earlier neighbours first; each vertex's latest
-    earlier neighbour; whether the skeleton is chordal; and the steps.
-    """
+def perfect_order(g: Adjacency) -> tuple[tuple[Array, Array, Array, Array], bool, int]:
+    """The fields of a `Search`, whether the skeleton is chordal, and the steps. O(n + m)."""
     n = vertex_count(g)
-    search, split, latest = new_search(n), np.empty(len(g[1]), np.uint32), np.empty(n, np.uint32)
-    chordal, steps = _search(new_prober(g), search, split, latest)
-    return search, split, latest, chordal, steps
+    rank, order, label = np.empty(n, np.int32), np.empty(n, np.uint32), np.empty(n, np.uint32)
+    found = rank, order, label, np.empty(n, np.uint32)
+    state, stack = np.zeros(n, np.int64), np.empty(n + len(g[1]) // 2 + 1, np.int32)
+    sorting = np.empty(n + 1, np.int64), np.empty(n + 2, np.int32)
+    chordal, steps = _search(g, Search(*found), state, stack, sorting)
+    return found, chordal, steps
 
 
 @routine
-def _search(prober: Prober, search: Search, split: Array, latest: Array) -> tuple[bool, int]:
-    g, steps = prober.g, 0
-    for i in range(len(latest)):
-        v = search.order[i]
-        others, begin = neighbours(g, v), g[0][3 * v]
-        visit(search, i, others, part(split, begin, begin + len(others)))
-        earlier, last = _earlier(g, search, split, v), 0
-        for x in earlier:
-            prober.seen[x], last = v, max(last, search.rank[x])
-        p = latest[v] = search.order[np.uint32(last)]
-        steps += 1 + len(others) + len(earlier)
-        # The earlier neighbours of p are a clique, so those of v are if p is adjacent to them.
-        if len(earlier) < 2:
-            continue
-        if scan_is_cheaper(search.label[p], len(earlier)):
-            if count_seen(prober, v, _earlier(g, search, split, p)) < len(earlier) - 1:
-                return False, steps
-        elif not adjacent_to_all(prober, p, earlier):
+def _search(
+    g: Adjacency, search: Search, state: Array, stack: Array, sorting: tuple[Array, Array]
+) -> tuple[bool, int]:
+    """The stack holds vertices to go on with, and ~v for a visited v to come back to."""
+    size = root = steps = 0
+    v = NONE
+    for i in range(len(state)):
+        while v == NONE or state[np.uint32(v)] < 0:
+            if size == 0:
+                v, root = root, root + 1
+                continue
+            size -= 1
+            v = stack[np.uint32(size)]
+            if v < 0:
+                back, v = np.uint32(~v), NONE
+                unvisited = ~(state[back] >> 32)
+                if unvisited > _FEW:
+                    _sort_unvisited(
+                        neighbours(g, back), state, part(stack, size, len(stack)), sorting
+                    )
+                    size += unvisited
+                elif unvisited:
+                    v, size = _best(neighbours(g, back), state), size + (unvisited > 1)
+        label, anchor = state[np.uint32(v)] >> 32, state[np.uint32(v)] & _STAMP
+        search.rank[np.uint32(v)], search.order[i] = i, v
+        search.label[i], search.anchor[i] = label, anchor
+        others = neighbours(g, v)
+        state[np.uint32(v)] = ~(len(others) - label) << 32 | _VISITED | i
+        if len(state) > CACHED_VERTICES:
+            fetch_lists(g, others, state)
+        best, oldest, visit = NONE, np.int32(0), (1 << 32) + i
+        for x in others:
+            word = state[x]
+            state[x] = (word & ~_STAMP) + visit
+            best, oldest = max(best, word & ~_LOW | x), min(oldest, np.int32(word))
+        steps += 1 + len(others)
+        if oldest < anchor - _VISITED:
             return False, steps
+        stack[np.uint32(size)] = ~v
+        size += len(others) - label > 1
+        v = np.int64(np.int32(best))
     return True, steps
 
 
-@kernel
-def peel_simplicial(g: Adjacency, search: Search, split: Array, latest: Array) -> tuple[Array, int]:
-    """Remove childless simplicial vertices while there are any, in O(m + n log n).
-
-    Takes the results of `perfect_order`. Returns the ranks and how many vertices remain.
-    """
-    n = vertex_count(g)
-    cliques, nodes = np.empty(n, _CLIQUE), np.empty(2 * n, _NODE)
-    home, waiting = np.empty(n, np.uint32), np.empty(n, np.int32)
-    rank, ready = np.full(n, NONE, np.int32), np.empty(n + 1, np.uint32)
-
-    # A vertex waits for its children and for the separators that it lies in.
-    c, size = NONE, n
-    for v in search.order:
-        waiting[v] = len(children(g, v))
-        if search.label[v] < size:  # else v extends the clique of the vertex before it
-            c += 1
-            cliques[c].opener, cliques[c].merged_into, cliques[c].heap = v, c, NONE
-            if search.label[v]:
-                above = cliques[c].above = home[latest[v]]
-                for node in (2 * c, 2 * c + 1):
-                    nodes[node].key, nodes[node].left, nodes[node].right = (
-                        search.label[v],
-                        NONE,
-                        NONE,
-                    )
-                cliques[c].heap = 2 * c
-                cliques[above].heap = _meld(nodes, cliques[above].heap, 2 * c + 1)
-                for x in _earlier(g, search, split, v):
-                    waiting[x] += 1
-        size = cliques[c].size = search.label[v] + 1
-        home[v] = c
-    count = 0
-    for v in range(n):
-        ready[count] = v
-        count += waiting[v] == 0
-
-    removed = 0
-    while removed < count:
-        v = ready[removed]
-        removed += 1
-        rank[v] = n - removed
-        count = _release(parents(g, v), waiting, ready, count)
-        opener = _shrink(cliques, nodes, home[v])
-        if opener != NONE:
-            count = _release(_earlier(g, search, split, opener), waiting, ready, count)
-    return rank, n - removed
-
-
-@view
-def _earlier(g: Adjacency, search: Search, split: Array, v: int) -> Array:
-    return part(split, g[0][3 * v], g[0][3 * v] + search.label[v])
-
-
 @loop
-def _release(vertices: Array, waiting: Array, ready: Array, count: int) -> int:
+def _best(vertices: Array, state: Array) -> int:
+    best = 0
     for x in vertices:
-        waiting[x] -= 1
-        ready[np.uint32(count)] = x
-        count += waiting[x] == 0
-    return count
+        best = max(best, state[x] & ~_LOW | x)
+    return best & _LOW
 
 
-@loop
-def _shrink(cliques: Array, nodes: Array, home: int) -> int:
-    """Take a vertex from a clique. Returns the opener of the separator that this ends, or NONE."""
-    c = _find(cliques, home)
-    clique = cliques[c]
-    clique.size -= 1
-    while clique.heap != NONE and nodes[clique.heap].key >= clique.size:
-        top, edge = nodes[clique.heap], clique.heap >> 1
-        beyond = _find(cliques, edge if clique.heap & 1 else cliques[edge].above)
-        clique.heap = _meld(nodes, top.left, top.right)
-        if beyond != c:  # else the edge was contracted from its other end
-            clique.merged_into = beyond
-            cliques[beyond].heap = _meld(nodes, cliques[beyond].heap, clique.heap)
-            return int(cliques[edge].opener)
-    return NONE
-
-
-@loop
-def _find(cliques: Array, start: int) -> int:
-    c = np.int64(start)
-    while cliques[c].merged_into != c:
-        cliques[c].merged_into = cliques[cliques[c].merged_into].merged_into
-        c = cliques[c].merged_into
-    return c  # type: ignore[return-value]
-
-
-@loop
-def _meld(nodes: Array, first: int, second: int) -> int:
-    """Merge two skew heaps."""
-    if first == NONE or second == NONE:
-        return max(first, second)
-    if nodes[first].key <= nodes[second].key:
-        first, second = second, first
-    root = first
-    while second != NONE:
-        node = nodes[first]
-        first, node.right = node.right, node.left
-        if first == NONE or nodes[first].key <= nodes[second].key:
-            first, second = second, first
-        node.left = first
-    return root
+@routine
+def _sort_unvisited(
+    vertices: Array, state: Array, out: Array, sorting: tuple[Array, Array]
+) -> None:
+    """Put the unvisited vertices into `out`, by rising label."""
+    (found, counts), count, highest = sorting, 0, 0
+    for x in vertices:
+        found[np.uint32(count)] = state[x] & ~_LOW | x
+        count, highest = count + (state[x] >= 0), max(highest, state[x] >> 32)
+    counts = part(counts, 0, highest + 2)
+    counts[:] = 0
+    for entry in part(found, 0, count):
+        counts[np.uint32((entry >> 32) + 1)] += 1
+    accumulate(counts)
+    for entry in part(found, 0, count):
+        out[np.uint32(counts[np.uint32(entry >> 32)])] = entry
+        counts[np.uint32(entry >> 32)] += 1

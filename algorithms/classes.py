@@ -14,7 +14,7 @@ from pdagbench.algorithms.meek_rules import apply_rules
 
 def _is_cpdag(graph: PDAG) -> bool:
     pairs, marks = graph._pairs, graph._marks
-    rank, extendable, _ = auto(graph._adjacency, marks)
+    rank, extendable, _ = auto(graph)
     return extendable and np.array_equal(
         marks, essential_marks(pairs, orient(pairs, marks, rank), rank)
     )
@@ -24,7 +24,7 @@ def _is_closed(graph: PDAG) -> bool:
     if graph.n_arcs == 0 or graph.n_edges == 0:
         return True
     g, pairs, marks = graph._adjacency, graph._pairs, graph._marks
-    rank, extendable, _ = auto(g, marks)
+    rank, extendable, _ = auto(graph)
     closed = closed_marks(pairs, marks, rank)[0] if extendable else apply_rules(g, pairs, marks)[0]
     return np.array_equal(marks, closed)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop, part, routine, view
+from pdagbench.algorithms.jit import kernel, loop, routine, view
 from pdagbench.algorithms.layout import (
     FORWARD,
     NONE,
@@ -17,6 +17,7 @@ from pdagbench.algorithms.layout import (
     accumulate,
     append,
 )
+from pdagbench.algorithms.pointers import part
 
 
 class _Dag(NamedTuple):

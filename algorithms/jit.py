@@ -13,8 +13,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import intrinsic
-from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,33 +38,6 @@ def routine(function: Function) -> Function:
 def view(function: Function) -> Function:
     """Compile a helper that returns a `part`. Numba lets no `loop` return a new array."""
     return _compile(function, _nrt=True, forceinline=True)
-
-
-def _part(_: object, values: Any, begin: Any, end: Any) -> tuple[Any, Callable[..., Any]]:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        whole = context.make_array(values)(context, builder, arguments[0])
-        first, last = (
-            context.cast(builder, arguments[i], signature.args[i], numba.intp) for i in (1, 2)
-        )
-        if numba.config.BOUNDSCHECK:
-            for low, high in (first, last), (last, whole.nitems):
-                with builder.if_then(builder.icmp_unsigned(">", low, high), likely=False):
-                    context.call_conv.return_user_exc(builder, IndexError, ("part out of bounds",))
-        data, shape = builder.gep(whole.data, [first]), [builder.sub(last, first)]
-        piece = context.make_array(values)(context, builder)
-        size = whole.itemsize
-        context.populate_array(
-            piece, data=data, shape=shape, strides=[size], itemsize=size, meminfo=None
-        )
-        return piece._getvalue()
-
-    return values(values, begin, end), emit
-
-
-# `part(values, begin, end)` is `values[begin:end]` for a contiguous array and bounds within it.
-# It costs one addition, as it clips nothing and does not keep `values` alive: never return one
-# from a kernel.
-part: Callable[[NDArray[Any], Any, Any], NDArray[Any]] = intrinsic(_part)
 
 
 def announce_compiling(callback: Callable[[], None]) -> None:

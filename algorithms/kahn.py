@@ -3,7 +3,16 @@
 import numpy as np
 
 from pdagbench.algorithms.jit import kernel
-from pdagbench.algorithms.layout import Adjacency, Array, Ranking, children, parents, vertex_count
+from pdagbench.algorithms.layout import (
+    Adjacency,
+    Array,
+    Ranking,
+    children,
+    look_ahead,
+    parents,
+    vertex_count,
+)
+from pdagbench.algorithms.pointers import CACHED_VERTICES, part
 
 
 @kernel
@@ -18,6 +27,8 @@ def topological_order(g: Adjacency) -> tuple[Array, int]:
         count += waiting[v] == 0
     done, steps = 0, n
     while done < count:
+        if n > CACHED_VERTICES:
+            look_ahead(g, part(order, done, count), waiting, 2, 3)
         heads = children(g, order[np.uint32(done)])
         done, steps = done + 1, steps + len(heads)
         for u in heads:

@@ -16,7 +16,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pdagbench.algorithms.jit import kernel, loop, part, view
+from pdagbench.algorithms.jit import kernel, loop, view
+from pdagbench.algorithms.pointers import part, prefetch
 
 Array: TypeAlias = NDArray[Any]
 Adjacency: TypeAlias = tuple[Array, Array]
@@ -71,6 +72,28 @@ def neighbours(g: Adjacency, v: int) -> Array:
 @loop
 def degree(g: Adjacency, v: int) -> int:
     return len(neighbours(g, v))
+
+
+@loop
+def fetch_lists(g: Adjacency, vertices: Array, state: Array) -> None:
+    """Start to load the state and the neighbours of each vertex."""
+    for x in vertices:
+        prefetch(state, x)
+        prefetch(g[1], g[0][3 * x])
+
+
+@loop
+def look_ahead(g: Adjacency, coming: Array, state: Array, first: int, last: int) -> None:
+    """Start to load, for a queue, the runs `first` to `last` - 1 and the state of all in them.
+
+    Each stage reads what an earlier call has loaded.
+    """
+    if len(coming) > 24:
+        prefetch(state, coming[24])
+        prefetch(g[0], 3 * coming[24] + first)
+        prefetch(g[1], g[0][3 * coming[14] + first])
+        for x in _runs(g, 3 * coming[6] + first, 3 * coming[6] + last):
+            prefetch(state, x)
 
 
 @loop

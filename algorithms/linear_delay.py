@@ -16,7 +16,7 @@ from pdagbench.algorithms.auto import auto
 from pdagbench.algorithms.compelled import closed_marks
 from pdagbench.algorithms.cursor import Cursor
 from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel, loop, part, routine, view
+from pdagbench.algorithms.jit import kernel, loop, routine, view
 from pdagbench.algorithms.layout import (
     BACKWARD,
     FORWARD,
@@ -26,6 +26,7 @@ from pdagbench.algorithms.layout import (
     accumulate,
     index,
 )
+from pdagbench.algorithms.pointers import part
 from pdagbench.algorithms.subclasses import buckets
 
 # One for each end of an edge within a bucket.
@@ -77,7 +78,7 @@ class _Search(NamedTuple):
 
 def start_linear(graph: PDAG) -> Cursor:
     """The set-up is the Meek closure, in O(Δm)."""
-    rank, extendable, steps = auto(graph._adjacency, graph._marks)
+    rank, extendable, steps = auto(graph)
     if not extendable:
         return Cursor(steps)
     closed, more = closed_marks(graph._pairs, graph._marks, rank)

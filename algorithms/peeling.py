@@ -9,18 +9,22 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from pdagbench.algorithms.jit import kernel, loop, part, routine, view
+from pdagbench.algorithms.jit import kernel, loop, routine, view
 from pdagbench.algorithms.layout import (
     NONE,
     Adjacency,
     Array,
     children,
     degree,
+    fetch_lists,
+    look_ahead,
     neighbours,
     parents,
     parents_and_siblings,
+    siblings,
     vertex_count,
 )
+from pdagbench.algorithms.pointers import CACHED_VERTICES, part, prefetch
 from pdagbench.algorithms.relations import Relations, count_leading_neighbours, new_relations, row
 
 # One record for each vertex, so that a visit to a neighbour touches one cache line.
@@ -28,74 +32,93 @@ _VERTEX = np.dtype(
     [
         ("degree", np.int32),  # among the remaining vertices
         ("children", np.int32),  # remaining; NONE once the vertex is removed
-        ("next", np.int32),  # in its stack, or _UNQUEUED
+        ("queued", np.int32),
         ("listed", np.int32),  # the length of its list in `lists`; 0 until it has one
         ("cursor", np.int32),  # all its siblings below this vertex cover it
         ("proof", np.int32),  # 2s if adjacent to the reference sink s; 2s + 1 if it covers s
     ]
 )
-_UNQUEUED = -2
+# Childless vertices wait in one ring for each bit length of their degree.
+_RING = np.dtype([(field, np.uint32) for field in ("begin", "end", "head", "tail")])
 _SMALL = 3  # a test with no more neighbours than this is too cheap to learn from
 
 
-class Prober(NamedTuple):
-    """What `covers` works with."""
-
+class _Work(NamedTuple):
     g: Adjacency
     relations: Relations
+    state: Array
+    lists: Array  # each vertex's parents and siblings, without those that it has found removed
+    rings: Array
+    queue: Array  # the rings' contents
     seen: Array  # v at each remaining neighbour of the vertex v under test
+    fresh: Array  # those of them that are not adjacent to the reference
 
 
 @kernel
-def new_prober(g: Adjacency) -> Prober:
-    return Prober(g, new_relations(g), np.full(vertex_count(g), NONE, np.int32))
-
-
-@loop
-def count_seen(prober: Prober, v: int, vertices: Array) -> int:
-    count = 0
-    for x in vertices:
-        count += prober.seen[x] == v
-    return count
-
-
-@loop
-def scan_is_cheaper(length: int, look_ups: int) -> bool:
-    """Whether to pass over a list of this length rather than make so many adjacency tests."""
-    return length <= 4 * look_ups + 16
-
-
-@routine
-def adjacent_to_all(prober: Prober, u: int, vertices: Array) -> bool:
-    """Whether each of the vertices is u or is adjacent to u."""
-    of_u = row(prober.relations, prober.g, u)
-    i = count_leading_neighbours(of_u, vertices)
-    if i < len(vertices) and vertices[i] == u:
-        i += 1 + count_leading_neighbours(of_u, vertices[i + 1 :])
-    return i == len(vertices)
-
-
-@kernel
-def peel(g: Adjacency, rank: Array, patient: bool) -> tuple[int, bool, int]:
+def peel(g: Adjacency, rank: Array) -> tuple[int, int]:
     """Remove potential sinks, and rank them downwards, from the vertices whose rank is NONE.
 
-    Unless `patient`, gives up when the tests cost much more than the removals. Returns how many
-    vertices remain, whether it gave up, and the steps.
+    Returns how many vertices remain, and the steps.
     """
-    n = vertex_count(g)
+    n, rings, size = vertex_count(g), np.empty(32, _RING), 0
+    for bits in range(32):
+        rings[bits].begin = rings[bits].head = rings[bits].tail = size
+        size = rings[bits].end = size + 1 + (min(n, len(g[1]) >> bits) if bits else n)
     state, lists = np.empty(n, _VERTEX), np.empty(len(g[1]), np.uint32)
-    left = _start(g, rank, state)
-    stacks, fresh = np.full(32, NONE, np.int32), np.empty(n, np.uint32)
-    return _peel(new_prober(g), rank, state, lists, stacks, fresh, left, patient)
+    queue, seen, fresh = (
+        np.empty(size, np.uint32),
+        np.full(n, NONE, np.int32),
+        np.empty(n, np.uint32),
+    )
+    return _peel(_Work(g, new_relations(g), state, lists, rings, queue, seen, fresh), rank)
 
 
 @routine
+def _peel(work: _Work, rank: Array) -> tuple[int, int]:
+    g, state, occupied = work.g, work.state, 0
+    left = _start(g, rank, state)
+    for v in range(len(state)):
+        if state[v].children == 0:
+            occupied |= _push(work, v)
+    steps, reference, following = 0, NONE, NONE
+    while left and (occupied or following != NONE):
+        if following != NONE:
+            v, following = np.uint32(following), NONE
+        else:
+            bits = trailing_zeros(occupied)  # low degrees first
+            v = _pop(work, bits)
+            occupied ^= (work.rings[bits].head == work.rings[bits].tail) << bits
+            if state[v].children == NONE:
+                continue
+        steps += 1
+        others = parents(g, v)
+        n_parents = len(others)
+        if state[v].degree > n_parents:
+            others = _remaining(work, v)
+            if len(others) > 1:
+                passed, tests = _test(work, v, others, n_parents, reference)
+                steps += tests
+                if not passed:
+                    continue
+        left -= 1
+        rank[v], state[v].children = left, NONE
+        for i, u in enumerate(others):
+            state[u].degree -= 1
+            state[u].children -= i < n_parents
+            if state[u].children | state[u].queued == 0:
+                occupied |= _push(work, u)
+        if len(others) > max(n_parents, _SMALL):
+            reference, following = v, _heir(state, others)
+    return left, steps
+
+
+@loop
 def _start(g: Adjacency, rank: Array, state: Array) -> int:
     left = len(rank)
     for v in range(len(rank)):
         at = state[v]
-        at.degree, at.children, at.next = degree(g, v), len(children(g, v)), _UNQUEUED
-        at.listed, at.cursor, at.proof = 0, 0, -4
+        at.degree, at.children = degree(g, v), len(children(g, v))
+        at.queued, at.listed, at.cursor, at.proof = 0, 0, 0, -4
     for v in range(len(rank)):
         if rank[v] != NONE:
             left -= 1
@@ -107,77 +130,55 @@ def _start(g: Adjacency, rank: Array, state: Array) -> int:
     return left
 
 
-@routine
-def _peel(
-    prober: Prober,
-    rank: Array,
-    state: Array,
-    lists: Array,
-    stacks: Array,
-    fresh: Array,
-    left: int,
-    patient: bool,
-) -> tuple[int, bool, int]:
-    g, occupied = prober.g, 0
-    for v in range(len(state)):
-        if state[v].children == 0:
-            occupied |= _push(state, stacks, v)
-    steps, allowance, reference, v = 0, len(lists) // 8 + 1024, NONE, NONE
-    while left:
-        if v == NONE:
-            if occupied == 0:
-                break
-            size = trailing_zeros(occupied)  # low degrees first
-            v = stacks[size]
-            stacks[size], state[v].next = state[v].next, _UNQUEUED
-            occupied ^= (stacks[size] == NONE) << size
-            if state[v].children == NONE:
-                v = NONE
-                continue
-        steps += 1
-        others = parents(g, v)
-        n_parents = len(others)
-        if state[v].degree > n_parents:
-            others = _remaining(g, state, lists, v)
-            if len(others) > 1:
-                passed, tests = _test(prober, state, v, others, n_parents, reference, fresh)
-                steps += tests
-                if steps > allowance and not patient:
-                    return left, True, steps
-                if not passed:
-                    v = NONE
-                    continue
-                if len(others) > _SMALL:
-                    reference = v
-        left -= 1
-        rank[v], state[v].children = left, NONE
-        allowance += 2 * len(others) + 8
-        # Go on with the neighbour of lowest degree, unless a failure there would cost more than
-        # this removal did.
-        v, lowest = NONE, 2 * len(others) + 1
-        for i, u in enumerate(others):
-            at = state[u]
-            at.degree -= 1
-            at.children -= i < n_parents
-            if at.children == 0:
-                if at.next == _UNQUEUED:
-                    occupied |= _push(state, stacks, u)
-                if at.degree < lowest:
-                    v, lowest = u, at.degree
-    return left, False, steps
+@loop
+def _push(work: _Work, v: int) -> int:
+    """Queue v, and return the bit of its ring."""
+    bits = np.uint32(63 - leading_zeros(np.int64(work.state[v].degree) | 1))
+    ring = work.rings[bits]
+    work.queue[ring.tail], work.state[v].queued = v, True
+    ring.tail = ring.tail + 1 if ring.tail + 1 < ring.end else ring.begin
+    return 1 << int(bits)
 
 
 @loop
-def _push(state: Array, stacks: Array, v: int) -> int:
-    """Put v on the stack for degrees of its bit length. Returns that stack's bit."""
-    size = 63 - leading_zeros(np.int64(state[v].degree) | 1)
-    state[v].next, stacks[size] = stacks[size], v
-    return 1 << size  # type: ignore[no-any-return]
+def _pop(work: _Work, bits: int) -> int:
+    ring = work.rings[np.uint32(bits)]
+    v: int = work.queue[ring.head]
+    ring.head = ring.head + 1 if ring.head + 1 < ring.end else ring.begin
+    work.state[v].queued = False
+    if len(work.state) > CACHED_VERTICES:
+        _look_ahead(
+            work, part(work.queue, ring.head, ring.end if ring.tail < ring.head else ring.tail)
+        )
+    return v
+
+
+@loop
+def _look_ahead(work: _Work, coming: Array) -> None:
+    """Start to load what the next vertices will need. A hub may come often, so not for one."""
+    if len(coming) > 24 and degree(work.g, coming[6]) + degree(work.g, coming[3]) < 64:
+        look_ahead(work.g, coming, work.state, 0, 2)
+        prefetch(work.lists, work.g[0][3 * coming[14]])
+        fetch_lists(work.g, siblings(work.g, coming[3]), work.seen)
+
+
+@loop
+def _heir(state: Array, others: Array) -> int:
+    """The neighbour of a removed vertex to try at once, while the proof is still of use.
+
+    That is the childless one of lowest degree, unless a failure would cost more than the removal.
+    """
+    heir, lowest = NONE, 2 * len(others) + 1
+    for u in others:
+        if (state[u].children == 0) & (state[u].degree < lowest):
+            heir, lowest = u, state[u].degree
+    return heir
 
 
 @view
-def _remaining(g: Adjacency, state: Array, lists: Array, v: int) -> Array:
+def _remaining(work: _Work, v: int) -> Array:
     """The parents of v and then its remaining siblings. A removed one is passed over only once."""
+    g, state, lists = work.g, work.state, work.lists
     begin, listed = g[0][3 * v], state[v].listed
     source = part(lists, begin, begin + listed) if listed else parents_and_siblings(g, v)
     end = begin
@@ -189,42 +190,47 @@ def _remaining(g: Adjacency, state: Array, lists: Array, v: int) -> Array:
 
 
 @loop
-def _test(
-    prober: Prober,
-    state: Array,
-    v: int,
-    others: Array,
-    n_parents: int,
-    reference: int,
-    fresh: Array,
-) -> tuple[bool, int]:
+def _test(work: _Work, v: int, others: Array, n_parents: int, reference: int) -> tuple[bool, int]:
     """Whether all siblings cover v, and the adjacency tests made. If so, v leaves its proof."""
-    for u in others[n_parents:]:
+    state, seen, its_siblings = work.state, work.seen, part(others, n_parents, len(others))
+    for u in its_siblings:
         if state[u].degree < len(others):
             return False, 0
-    # A sibling that covers the reference need only be tested against v's `fresh` neighbours.
+    # A sibling that covers the reference need only be tested against v's fresh neighbours.
     n_fresh = tests = 0
     for x in others:
-        prober.seen[x], fresh[np.uint32(n_fresh)] = v, x
+        seen[x], work.fresh[np.uint32(n_fresh)] = v, x
         n_fresh += state[x].proof >> 1 != reference
-    for u in others[n_parents:]:
-        if u < state[v].cursor:
-            continue
-        doubtful = fresh[:n_fresh] if state[u].proof == 2 * reference + 1 else others
-        if len(doubtful) == 0:
+    fresh = part(work.fresh, 0, n_fresh)
+    for u in its_siblings:
+        doubtful = fresh if state[u].proof == 2 * reference + 1 else others
+        if u < state[v].cursor or len(doubtful) == 0:
             continue
         tests += len(doubtful)
-        if scan_is_cheaper(degree(prober.g, u), len(doubtful)):
-            covers = count_seen(prober, v, neighbours(prober.g, u)) == len(others) - 1
+        if degree(work.g, u) <= 4 * len(doubtful) + 16:  # a scan is cheaper than the look-ups
+            shared = 0
+            for x in neighbours(work.g, u):
+                shared += seen[x] == v
+            covers = shared == len(others) - 1
         else:
-            covers = adjacent_to_all(prober, u, doubtful)
+            covers = _adjacent_to_all(work.relations, work.g, u, doubtful)
         if not covers:
             state[v].cursor = u
             for x in others:  # some will be gone by the next test
-                prober.seen[x] = NONE
+                seen[x] = NONE
             return False, tests
     if len(others) > _SMALL:
         for i, x in enumerate(others):
             inherits = (n_fresh == 0) & (state[x].proof & 1)
             state[x].proof = 2 * v + ((i >= n_parents) | inherits)
     return True, tests
+
+
+@routine
+def _adjacent_to_all(relations: Relations, g: Adjacency, u: int, vertices: Array) -> bool:
+    """Whether each of the vertices is u or is adjacent to u."""
+    of_u = row(relations, g, u)
+    i = count_leading_neighbours(of_u, vertices)
+    if i < len(vertices) and vertices[i] == u:
+        i += 1 + count_leading_neighbours(of_u, part(vertices, i + 1, len(vertices)))
+    return i == len(vertices)

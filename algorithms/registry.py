@@ -42,7 +42,7 @@ def _close_by_rules(graph: PDAG) -> Outcome:
 
 
 def _close_by_extension(graph: PDAG) -> Outcome:
-    rank, extendable, steps = auto(graph._adjacency, graph._marks)
+    rank, extendable, steps = auto(graph)
     if not extendable:
         return Outcome(None, None, steps)
     closed, more = compelled.closed_marks(graph._pairs, graph._marks, rank)
@@ -53,7 +53,7 @@ EXTENDERS = {
     "auto": Solver(
         "Our own: a worklist, with linear routes for directed and chordal graphs",
         "any",
-        lambda g: conclude(g, auto(g._adjacency, g._marks)),
+        lambda g: conclude(g, auto(g)),
     ),
     "dt": _eliminator("Dor and Tarsi (Listing 2.2)", dor_tarsi.dt),
     "dt+p": _eliminator("DT with a list of sinks (Listing 3.5)", dor_tarsi.dt_precomputed),

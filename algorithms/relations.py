@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop, part, routine
+from pdagbench.algorithms.jit import kernel, loop, routine
 from pdagbench.algorithms.layout import (
     Adjacency,
     Array,
@@ -19,6 +19,7 @@ from pdagbench.algorithms.layout import (
     siblings,
     vertex_count,
 )
+from pdagbench.algorithms.pointers import part
 
 STRANGER, PARENT, SIBLING, CHILD = 0, 1, 2, 3
 

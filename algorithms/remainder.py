@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop, part, view
+from pdagbench.algorithms.jit import kernel, loop, view
 from pdagbench.algorithms.layout import (
     NONE,
     Adjacency,
@@ -17,6 +17,7 @@ from pdagbench.algorithms.layout import (
     parents,
     vertex_count,
 )
+from pdagbench.algorithms.pointers import part
 from pdagbench.algorithms.relations import Relations, count_leading_neighbours, new_relations, row
 
 

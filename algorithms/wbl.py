@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdagbench.algorithms.buckets import degree_buckets, demote
-from pdagbench.algorithms.jit import kernel, loop, part
+from pdagbench.algorithms.jit import kernel, loop
 from pdagbench.algorithms.layout import (
     BACKWARD,
     FORWARD,
@@ -24,6 +24,7 @@ from pdagbench.algorithms.layout import (
     siblings,
     vertex_count,
 )
+from pdagbench.algorithms.pointers import part
 from pdagbench.algorithms.relations import (
     CHILD,
     PARENT,

@@ -19,7 +19,7 @@ _COST_OF_A_TRY = 2_000
 
 def stuck_vertices(graph: PDAG) -> Array | None:
     """The positions that remain when no potential sink does; None if the graph is extendable."""
-    rank, extendable, _ = eliminate(graph._adjacency)
+    rank, extendable, _ = eliminate(graph)
     return None if extendable else np.flatnonzero(rank == NONE)
 
 
