@@ -8,32 +8,26 @@ import numpy as np
 from pdagbench.algorithms.chordal import perfect_order
 from pdagbench.algorithms.clique_tree import peel_simplicial
 from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel
 from pdagbench.algorithms.kahn import ts
 from pdagbench.algorithms.layout import (
-    BACKWARD,
-    FORWARD,
     NONE,
-    UNDIRECTED,
     Array,
     Ranking,
-    has_mark,
 )
 from pdagbench.algorithms.leaves import peel_leaves
 from pdagbench.algorithms.peeling import peel
 
 # Below this many edges, a route that may not finish saves less than the call to it costs.
 _FEW_EDGES = 128
-# With fewer edges for each vertex, the worklist meets too few triangles to need the clique tree.
-_SPARSE = 2.5
+# With fewer undirected edges for each vertex, the worklist tests too little to need a clique tree.
+_SPARSE = 1.5
 
 
 def auto(graph: PDAG) -> Ranking:
     """The ranks are a topological order of the extension."""
-    has_arcs, has_edges = _kinds(graph._marks)
-    if not has_edges:
+    if graph._n_edges == 0:
         return ts(graph._adjacency)
-    if has_arcs or len(graph._marks) < len(graph._names):
+    if graph._n_edges < max(len(graph._marks), len(graph._names)):  # it has arcs, or is sparse
         return eliminate(graph)
     (rank, *_), chordal, steps = perfect_order(graph._adjacency)
     return rank, chordal, steps
@@ -54,7 +48,7 @@ def _head_start(graph: PDAG) -> tuple[Array, int, int]:
     if _FEW_EDGES < m < n:
         rank, left = peel_leaves(n, graph._pairs, graph._marks)
         return rank, left, n - left
-    if m > max(_FEW_EDGES, _SPARSE * n):
+    if graph._n_edges > max(_FEW_EDGES, _SPARSE * n):
         search, chordal, steps = perfect_order(graph._adjacency)
         if chordal:
             rank, left = peel_simplicial(graph._adjacency, search)
@@ -62,8 +56,3 @@ def _head_start(graph: PDAG) -> tuple[Array, int, int]:
     rank = np.empty(n, np.int32)
     rank.fill(NONE)  # three times as fast as `np.full` on a small graph
     return rank, n, steps
-
-
-@kernel
-def _kinds(marks: Array) -> tuple[bool, bool]:
-    return has_mark(marks, FORWARD, BACKWARD), has_mark(marks, UNDIRECTED, UNDIRECTED)

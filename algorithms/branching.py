@@ -41,7 +41,7 @@ def start_source(graph: PDAG) -> Cursor:
 
 
 def _new_tree(graph: PDAG, height: int) -> _Tree:
-    draft = new_draft(graph._adjacency, graph._pairs, graph._marks)
+    draft = new_draft(graph._adjacency, graph.edge_array())
     return _Tree(draft, graph.edge_array(), np.zeros((height + 2, 3), np.int64), np.ones(1, int))
 
 

@@ -15,6 +15,7 @@ from pdagbench.algorithms.layout import (
     Adjacency,
     Array,
     accumulate,
+    append,
     fetch_lists,
     neighbours,
     vertex_count,
@@ -42,7 +43,7 @@ def perfect_order(g: Adjacency) -> tuple[tuple[Array, Array, Array, Array], bool
     rank, order, label = np.empty(n, np.int32), np.empty(n, np.uint32), np.empty(n, np.uint32)
     found = rank, order, label, np.empty(n, np.uint32)
     state, stack = np.zeros(n, np.int64), np.empty(n + len(g[1]) // 2 + 1, np.int32)
-    sorting = np.empty(n + 1, np.int64), np.empty(n + 2, np.int32)
+    sorting = np.empty(n, np.uint32), np.empty(n + 2, np.int32)
     chordal, steps = _search(g, Search(*found), state, stack, sorting)
     return found, chordal, steps
 
@@ -105,15 +106,18 @@ def _sort_unvisited(
     vertices: Array, state: Array, out: Array, sorting: tuple[Array, Array]
 ) -> None:
     """Put the unvisited vertices into `out`, by rising label."""
-    (found, counts), count, highest = sorting, 0, 0
+    count, lowest, highest = 0, _STAMP, 0
     for x in vertices:
-        found[np.uint32(count)] = state[x] & ~_LOW | x
-        count, highest = count + (state[x] >= 0), max(highest, state[x] >> 32)
-    counts = part(counts, 0, highest + 2)
-    counts[:] = 0
-    for entry in part(found, 0, count):
-        counts[np.uint32((entry >> 32) + 1)] += 1
-    accumulate(counts)
-    for entry in part(found, 0, count):
-        out[np.uint32(counts[np.uint32(entry >> 32)])] = entry
-        counts[np.uint32(entry >> 32)] += 1
+        label = state[x] >> 32
+        out[np.uint32(count)], count = x, count + (label >= 0)
+        lowest, highest = min(lowest, label & _LOW), max(highest, label)
+    if lowest == highest:
+        return
+    found, starts = part(sorting[0], 0, count), part(sorting[1], 0, highest + 2)
+    starts[:] = 0
+    for i in range(count):
+        found[i] = out[i]
+        starts[(state[found[i]] >> 32) + 1] += 1
+    accumulate(starts)
+    for x in found:
+        append(out, starts, state[x] >> 32, x)

@@ -8,25 +8,23 @@ from pdagbench.algorithms.auto import auto
 from pdagbench.algorithms.compelled import closed_marks, essential_marks
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph import PDAG, require_graph
-from pdagbench.algorithms.layout import orient
 from pdagbench.algorithms.meek_rules import apply_rules
 
 
 def _is_cpdag(graph: PDAG) -> bool:
-    pairs, marks = graph._pairs, graph._marks
     rank, extendable, _ = auto(graph)
     return extendable and np.array_equal(
-        marks, essential_marks(pairs, orient(pairs, marks, rank), rank)
+        graph._marks, essential_marks(graph._pairs, graph._ranked(rank)._marks, rank)
     )
 
 
 def _is_closed(graph: PDAG) -> bool:
     if graph.n_arcs == 0 or graph.n_edges == 0:
         return True
-    g, pairs, marks = graph._adjacency, graph._pairs, graph._marks
     rank, extendable, _ = auto(graph)
-    closed = closed_marks(pairs, marks, rank)[0] if extendable else apply_rules(g, pairs, marks)[0]
-    return np.array_equal(marks, closed)
+    if not extendable:
+        return apply_rules(graph)[0].n_edges == graph.n_edges
+    return np.array_equal(graph._marks, closed_marks(graph._pairs, graph._marks, rank)[0])
 
 
 CLASSES: dict[str, tuple[str, Callable[[PDAG], bool]]] = {

@@ -33,7 +33,7 @@ def extensions(graph: PDAG, algorithm: str = "auto") -> Iterator[PDAG]:
     columns = np.flatnonzero(marks == UNDIRECTED)
     batches = _batches(cursor, _rows_in_a_batch(len(marks)), len(columns))
     rows = chain.from_iterable(_spread(batch, columns, marks) for batch in batches)
-    return map(PDAG, repeat(graph._names), repeat(graph._pairs), rows)
+    return map(PDAG, repeat(graph._names), repeat(graph._pairs), rows, repeat(0))
 
 
 def extension_batches(

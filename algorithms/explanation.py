@@ -18,8 +18,8 @@ def explain(obstruction: PDAG) -> str:
         return f"any direction of the chordless cycle {ring} adds a v-structure or a directed cycle"
     vertices = listing(list(obstruction.vertices), ", ")
     if obstruction.n_vertices <= ALWAYS_MINIMAL:
-        closed, _, _ = apply_rules(obstruction._adjacency, obstruction._pairs, obstruction._marks)
-        if fault := orientation_fault(obstruction, obstruction._with_marks(closed)):
+        closed, _, _ = apply_rules(obstruction)
+        if fault := orientation_fault(obstruction, closed):
             arcs = listing([f"{u} -> {v}" for u, v in obstruction.arcs], ", ")
             subject = (
                 f"the arcs {arcs} force" if obstruction.n_arcs > 1 else f"the arc {arcs} forces"

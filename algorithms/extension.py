@@ -26,7 +26,7 @@ def answer(solvers: dict[str, Solver], algorithm: str, graph: PDAG) -> PDAG:
     """Run one of the solvers on a user's graph."""
     solver = choose(solvers, algorithm)
     require_class(graph, solver.accepts, algorithm)
-    result = solver.bind(graph)().graph
+    result = solver.run(graph).graph
     if result is None:
         raise NotExtendableError(graph)
     return result

@@ -8,14 +8,18 @@ from numpy.typing import ArrayLike
 
 from pdagbench.algorithms import layout, matrices, names
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.layout import BACKWARD, UNDIRECTED, Adjacency, Array
+from pdagbench.algorithms.layout import (
+    BACKWARD,
+    MAX_EDGES,
+    MAX_VERTICES,
+    UNDIRECTED,
+    Adjacency,
+    Array,
+)
 from pdagbench.algorithms.names import Names, Pair
 
 if TYPE_CHECKING:
     import networkx as nx
-
-MAX_VERTICES = 20_000_000
-MAX_EDGES = 200_000_000
 
 
 class PDAG:
@@ -31,14 +35,23 @@ class PDAG:
     """
 
     # Kernels trust these arrays (see `layout`), so only this package touches them.
-    __slots__ = ("_index", "_marks", "_names", "_pairs")
+    __slots__ = ("_index", "_marks", "_n_edges", "_names", "_pairs")
 
     def __init__(
-        self, _names: Names, _pairs: Array, _marks: Array, _index: Adjacency | None = None, /
+        self,
+        _names: Names,
+        _pairs: Array,
+        _marks: Array,
+        _n_edges: int | None = None,
+        _index: Adjacency | None = None,
+        /,
     ) -> None:
         self._names = _names
         self._pairs = _pairs
         self._marks = _marks
+        self._n_edges = (
+            int(np.count_nonzero(_marks == UNDIRECTED)) if _n_edges is None else _n_edges
+        )
         self._index = _index
 
     @classmethod
@@ -98,14 +111,14 @@ class PDAG:
     def _build(cls, known: Names, ends: Array, n_arcs: int) -> "PDAG":
         if len(known) > MAX_VERTICES or len(ends) > 2 * MAX_EDGES:
             raise GraphError(f"the limit is {MAX_VERTICES:,} vertices and {MAX_EDGES:,} edges")
-        fault, u, v, pairs, marks, start, adjacent = layout.build(len(known), ends, n_arcs)
+        fault, u, v, pairs, marks, n_edges, index = layout.build(len(known), ends, n_arcs)
         if fault == layout.SELF_LOOP:
             raise GraphError(f"self-loop at vertex {known[u]!r}")
         if fault == layout.ARC_AND_EDGE:
             raise GraphError(
                 f"{known[u]!r} and {known[v]!r} are joined by both an arc and an undirected edge"
             )
-        return cls(known, pairs, marks, (start, adjacent))
+        return cls(known, pairs, marks, n_edges, index)
 
     @property
     def vertices(self) -> Sequence[Hashable]:
@@ -133,15 +146,15 @@ class PDAG:
     @property
     def n_edges(self) -> int:
         """The number of undirected edges."""
-        return int(np.count_nonzero(self._marks == UNDIRECTED))
+        return self._n_edges
 
     def arc_array(self) -> Array:
         """`arcs` as a new k × 2 array of positions in `vertices`."""
-        return layout.select(self._pairs, self._marks, False)
+        return layout.select(self._pairs, self._marks, False, len(self._marks) - self._n_edges)
 
     def edge_array(self) -> Array:
         """`edges` as a new k × 2 array of positions in `vertices`."""
-        return layout.select(self._pairs, self._marks, True)
+        return layout.select(self._pairs, self._marks, True, self._n_edges)
 
     def oriented(self, directions: ArrayLike) -> "PDAG":
         """Direct each (u, v) of `edges`: u → v where `directions` is true, else v → u."""
@@ -150,7 +163,7 @@ class PDAG:
             raise GraphError(f"expected {self.n_edges} directions, got shape {forward.shape}")
         marks = self._marks.copy()
         marks[marks == UNDIRECTED] = BACKWARD - forward
-        return self._with_marks(marks)
+        return PDAG(self._names, self._pairs, marks, 0)
 
     def subgraph(self, vertices: Iterable[Hashable]) -> "PDAG":
         """The subgraph that these vertices induce."""
@@ -182,6 +195,15 @@ class PDAG:
 
     def _with_marks(self, marks: Array) -> "PDAG":
         return PDAG(self._names, self._pairs, marks)
+
+    def _renamed(self, known: Names) -> "PDAG":
+        return PDAG(known, self._pairs, self._marks, self._n_edges, self._index)
+
+    def _ranked(self, rank: Array) -> "PDAG":
+        """The graph with each undirected edge directed towards its end of higher rank."""
+        if self._n_edges == 0:
+            return self
+        return PDAG(self._names, self._pairs, layout.orient(self._pairs, self._marks, rank), 0)
 
     def _induced(self, kept: Array, known: Names | None = None) -> "PDAG":
         """The subgraph on some ascending positions, named `known` or else 0, 1, ..."""

@@ -28,6 +28,10 @@ Ranking: TypeAlias = tuple[Array, bool, int]
 FORWARD, BACKWARD, UNDIRECTED = 1, 2, 3
 NONE = -1
 
+# With these limits a vertex and three flags fit 32 bits, and so does a place in `neighbours`.
+MAX_VERTICES = 20_000_000
+MAX_EDGES = 200_000_000
+
 # Faults of `build`.
 SOUND, SELF_LOOP, ARC_AND_EDGE = 0, 1, 2
 _LISTED_AS_EDGE = 4
@@ -123,20 +127,20 @@ def index(n: int, pairs: Array, marks: Array) -> Adjacency:
 
 
 @kernel
-def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array, Array, Array]:
+def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array, int, Adjacency]:
     """Sort and merge edges, given as flat in-range ends with the arcs first, in O(n + m).
 
-    Returns a fault with its two vertices, then pairs, marks, start and neighbours.
+    Returns a fault with its two vertices, pairs, marks, the undirected edges' number and the index.
     """
     fault, culprit, other = SOUND, 0, 0
     by_low, low_start = _sort_ends(n, ends, n_arcs)
     pairs = np.empty((len(by_low), 2), np.uint32)
     marks = np.empty(len(by_low), np.uint8)
-    m = 0
+    m = n_edges = 0
     for u in range(n):
         i, end = low_start[u], low_start[u + 1]
         while i < end:
-            v, seen = by_low[i] >> 3, 0
+            v, seen = np.int64(by_low[i]) >> 3, 0
             while i < end and by_low[i] >> 3 == v:
                 seen |= by_low[i] & 7
                 i += 1
@@ -145,17 +149,13 @@ def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array
             elif seen in (_LISTED_AS_EDGE | FORWARD, _LISTED_AS_EDGE | BACKWARD):
                 fault, culprit, other = ARC_AND_EDGE, u, v
             pairs[m, 0], pairs[m, 1], marks[m] = u, v, min(seen, UNDIRECTED)
-            m += 1
-    start, adjacent = index(n, pairs[:m], marks[:m])
-    return fault, culprit, other, pairs[:m], marks[:m], start, adjacent
+            m, n_edges = m + 1, n_edges + (seen >= UNDIRECTED)
+    return fault, culprit, other, pairs[:m], marks[:m], n_edges, index(n, pairs[:m], marks[:m])
 
 
 @kernel
-def select(pairs: Array, marks: Array, undirected: bool) -> Array:
-    """The undirected edges, or else the arcs as (tail, head), in the order of `pairs`."""
-    count = 0
-    for mark in marks:
-        count += (mark == UNDIRECTED) == undirected
+def select(pairs: Array, marks: Array, undirected: bool, count: int) -> Array:
+    """The `count` undirected edges, or else arcs as (tail, head), in the order of `pairs`."""
     chosen = np.empty((count + 1, 2), np.intp)
     count = 0
     for e in range(len(pairs)):
@@ -168,25 +168,11 @@ def select(pairs: Array, marks: Array, undirected: bool) -> Array:
 @kernel
 def orient(pairs: Array, marks: Array, rank: Array) -> Array:
     """The marks after directing each undirected edge towards its end of higher rank."""
-    if not has_mark(marks, UNDIRECTED, UNDIRECTED):
-        return marks
     directed = np.empty_like(marks)
     for e in range(len(pairs)):
         by_rank = FORWARD + (rank[pairs[e, 0]] > rank[pairs[e, 1]])
         directed[e] = marks[e] & (by_rank | (marks[e] != UNDIRECTED) * UNDIRECTED)
     return directed
-
-
-@loop
-def has_mark(marks: Array, low: int, high: int) -> bool:
-    """Whether some mark lies in low..high."""
-    for block in range(0, len(marks), 1024):  # no early exit within a block, so it vectorises
-        some, found = marks[block : block + 1024], False
-        for e in range(len(some)):
-            found |= (some[e] >= np.uint8(low)) & (some[e] <= np.uint8(high))
-        if found:
-            return True
-    return False
 
 
 @kernel

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdagbench.algorithms.graph import PDAG
 from pdagbench.algorithms.jit import kernel, loop, routine, view
 from pdagbench.algorithms.layout import (
     BACKWARD,
@@ -19,10 +20,8 @@ from pdagbench.algorithms.layout import (
     Array,
     Ranking,
     degree,
-    index,
     neighbours,
     parents,
-    select,
     vertex_count,
 )
 from pdagbench.algorithms.relations import (
@@ -53,13 +52,29 @@ class Draft(NamedTuple):
     steps: Array  # one counter
 
 
+def apply_rules(graph: PDAG) -> tuple[PDAG, bool, int]:
+    """The closure, whether it is free of new v-structures, and the steps. O(Δm²)."""
+    pairs, marks = graph._pairs, graph._marks
+    closed, sound, steps = _apply_rules(graph._adjacency, pairs, marks, graph.edge_array())
+    return graph._with_marks(closed), sound, steps
+
+
+def close_then_extend(graph: PDAG) -> tuple[PDAG, Ranking]:
+    """Section 3.3: the closure, and the ranking that extends it as an MPDAG."""
+    closed, sound, steps = apply_rules(graph)
+    if not sound:
+        return closed, (np.empty(0, np.int32), False, steps)
+    rank, extendable, more = mpdag(closed._adjacency)
+    return closed, (rank, extendable, steps + more)
+
+
 @kernel
-def new_draft(g: Adjacency, pairs: Array, marks: Array) -> Draft:
+def new_draft(g: Adjacency, edges: Array) -> Draft:
     n = vertex_count(g)
     in_degree = np.empty(n, np.int32)
     for v in range(n):
         in_degree[v] = len(parents(g, v))
-    edges, scratch = select(pairs, marks, True), np.empty(n, np.uint32)
+    scratch = np.empty(n, np.uint32)
     return Draft(g, new_relations(g), in_degree, edges, scratch, np.zeros(1, np.int64))
 
 
@@ -102,9 +117,8 @@ def close(draft: Draft, undirected: int) -> int:
 
 
 @kernel
-def apply_rules(g: Adjacency, pairs: Array, marks: Array) -> tuple[Array, bool, int]:
-    """The marks of the closure, whether it is free of new v-structures, and the steps. O(Δm²)."""
-    draft = new_draft(g, pairs, marks)
+def _apply_rules(g: Adjacency, pairs: Array, marks: Array, edges: Array) -> tuple[Array, bool, int]:
+    draft = new_draft(g, edges)
     undirected = close(draft, len(draft.edges))
     sound = True
     for e in range(undirected, len(draft.edges)):
@@ -119,16 +133,6 @@ def apply_rules(g: Adjacency, pairs: Array, marks: Array) -> tuple[Array, bool, 
             kind = relation(row_of(draft, pairs[e, 0]), pairs[e, 1])
             closed[e] = FORWARD if kind == CHILD else BACKWARD if kind == PARENT else UNDIRECTED
     return closed, sound, draft.steps[0]
-
-
-@kernel
-def close_then_extend(g: Adjacency, pairs: Array, marks: Array) -> tuple[Array, Ranking]:
-    """Section 3.3: the marks of the closure, and the ranking that extends it as an MPDAG."""
-    closed, sound, steps = apply_rules(g, pairs, marks)
-    if not sound:
-        return closed, (np.empty(0, np.int32), False, steps)
-    rank, extendable, more = mpdag(index(vertex_count(g), pairs, closed))
-    return closed, (rank, extendable, steps + more)
 
 
 @routine

@@ -1,23 +1,25 @@
 """Translation between the user's vertex names and positions.
 
-Structure learners pay for this in their inner loop, so the loops run inside `map` and `zip`.
+Structure learners pay for this in their inner loop, so each step is the fastest of its kind.
 """
 
+from array import array
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
-from itertools import chain
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.layout import MAX_VERTICES, Array
 
 Names: TypeAlias = tuple[Hashable, ...] | range
 Pair: TypeAlias = tuple[Hashable, Hashable]
 
 _SETS = (set, frozenset)
-_PLAIN_PAIRS = {tuple, list}
+_POSITION = np.dtype(np.uint32)
+_FEW = 16  # rows, which Python names faster than NumPy starts
 
 
 def number(
@@ -28,12 +30,9 @@ def number(
     """The names, the positions of all ends (the arcs' first), and the number of arcs."""
     try:
         arcs = _in_order(arcs)
-        pairs = arcs + _in_order(edges)
-        if not _PLAIN_PAIRS.issuperset(map(type, pairs)) or not {2}.issuperset(map(len, pairs)):
-            pairs = [_pair(pair, directed=i < len(arcs)) for i, pair in enumerate(pairs)]
-        ends = list(chain.from_iterable(pairs))
+        ends = _ends(arcs + _in_order(edges), len(arcs))
         if isinstance(vertices, range):
-            return vertices, locate(vertices, ends), len(arcs)
+            return distinct(vertices), locate(vertices, ends), len(arcs)
         known = tuple(dict.fromkeys(ends if vertices is None else _in_order(vertices)))
         return known, locate(known, ends), len(arcs)
     except TypeError as error:
@@ -45,8 +44,10 @@ def distinct(vertices: int | Iterable[Hashable]) -> Names:
     if isinstance(vertices, int | np.integer):
         if vertices < 0:
             raise GraphError(f"a graph cannot have {vertices} vertices")
-        return range(vertices)
+        vertices = range(vertices)
     if isinstance(vertices, range):
+        if vertices[MAX_VERTICES:]:
+            raise GraphError(f"the limit is {MAX_VERTICES:,} vertices")
         return vertices
     known = tuple(_in_order(vertices))
     if len(set(known)) < len(known):
@@ -56,24 +57,40 @@ def distinct(vertices: int | Iterable[Hashable]) -> Names:
 
 def locate(known: Names, wanted: Sequence[Hashable]) -> Array:
     """The position of each wanted name."""
-    position = dict(zip(known, range(len(known)), strict=True))
+    position = {name: i for i, name in enumerate(known)}
     try:
-        return np.fromiter(map(position.__getitem__, wanted), np.uint32, len(wanted))
+        return np.frombuffer(array("I", _gather(position, wanted)), _POSITION)
     except KeyError as error:
         raise GraphError(f"{error.args[0]!r} is not among the vertices") from None
 
 
 def name(known: Names, rows: Array) -> list[Pair]:
     """Rows of two positions, as pairs of names."""
+    if len(rows) < _FEW or 8 * len(rows) < len(known):
+        return [(known[u], known[v]) for u, v in rows.tolist()]
     ends = iter(np.fromiter(known, object, len(known)).take(rows.ravel()).tolist())
     return list(zip(ends, ends, strict=True))
 
 
+def _gather(table: Mapping[Hashable, int], keys: Sequence[Hashable]) -> Sequence[int]:
+    return itemgetter(*keys)(table) if len(keys) > 1 else [table[key] for key in keys]
+
+
 def _in_order(items: Iterable[Any]) -> list[Any]:
     """A list. A set is sorted, because its own order differs from process to process."""
+    if type(items) is list:
+        return items
     if isinstance(items, _SETS):
         return sorted(items, key=lambda x: repr(_in_order(x) if isinstance(x, _SETS) else x))
-    return items.tolist() if isinstance(items, np.ndarray) else list(items)  # type: ignore[no-any-return]
+    return list(items.tolist() if isinstance(items, np.ndarray) else items)
+
+
+def _ends(pairs: list[Any], n_arcs: int) -> list[Hashable]:
+    ends: list[Hashable] = []
+    for pair in pairs:
+        plain = type(pair) is tuple and len(pair) == 2
+        ends += pair if plain else _pair(pair, directed=len(ends) < 2 * n_arcs)
+    return ends
 
 
 def _pair(pair: Collection[Hashable], directed: bool) -> list[Hashable]:

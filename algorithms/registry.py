@@ -31,14 +31,12 @@ def _shuffled_edges(graph: PDAG) -> tuple[Array, Array]:
 
 
 def _meek_then_extend(graph: PDAG) -> Outcome:
-    closed, ranking = meek_rules.close_then_extend(graph._adjacency, graph._pairs, graph._marks)
-    return conclude(graph._with_marks(closed), ranking)
+    return conclude(*meek_rules.close_then_extend(graph))
 
 
 def _close_by_rules(graph: PDAG) -> Outcome:
-    closed, ranking = meek_rules.close_then_extend(graph._adjacency, graph._pairs, graph._marks)
-    _, extendable, steps = ranking
-    return Outcome(graph._with_marks(closed) if extendable else None, None, steps)
+    closed, (_, extendable, steps) = meek_rules.close_then_extend(graph)
+    return Outcome(closed if extendable else None, None, steps)
 
 
 def _close_by_extension(graph: PDAG) -> Outcome:

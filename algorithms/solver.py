@@ -9,7 +9,7 @@ import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import NONE, Array, Ranking, orient
+from pdagbench.algorithms.layout import NONE, Array, Ranking
 
 Entry = TypeVar("Entry")
 
@@ -33,12 +33,15 @@ class Solver:
         """The call to time. The graph must be in the class that the algorithm accepts."""
         return partial(self.solve, graph, *(self.prepare(graph) if self.prepare else ()))
 
+    def run(self, graph: PDAG) -> Outcome:
+        return self.bind(graph)() if self.prepare else self.solve(graph)
+
 
 def conclude(graph: PDAG, ranking: Ranking, leaves_stuck: bool = False) -> Outcome:
     """Direct the graph's edges as a kernel ranked their ends."""
     rank, extendable, steps = ranking
     if extendable:
-        return Outcome(graph._with_marks(orient(graph._pairs, graph._marks, rank)), None, steps)
+        return Outcome(graph._ranked(rank), None, steps)
     return Outcome(None, np.flatnonzero(rank == NONE) if leaves_stuck else None, steps)
 
 
