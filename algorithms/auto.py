@@ -19,8 +19,6 @@ from pdagbench.algorithms.peeling import peel
 
 # Below this many edges, a route that may not finish saves less than the call to it costs.
 _FEW_EDGES = 128
-# With fewer undirected edges for each vertex, the worklist tests too little to need a clique tree.
-_SPARSE = 1.5
 
 
 def auto(graph: PDAG) -> Ranking:
@@ -48,7 +46,7 @@ def _head_start(graph: PDAG) -> tuple[Array, int, int]:
     if _FEW_EDGES < m < n:
         rank, left = peel_leaves(n, graph._pairs, graph._marks)
         return rank, left, n - left
-    if graph._n_edges > max(_FEW_EDGES, _SPARSE * n):
+    if graph._n_edges > max(_FEW_EDGES, n):  # else the worklist has little to test
         search, chordal, steps = perfect_order(graph._adjacency)
         if chordal:
             rank, left = peel_simplicial(graph._adjacency, search)

@@ -28,7 +28,7 @@ def topological_order(g: Adjacency) -> tuple[Array, int]:
     done, steps = 0, n
     while done < count:
         if n > CACHED_VERTICES:
-            look_ahead(g, part(order, done, count), waiting, 2, 3)
+            look_ahead(g, part(order, done, count), waiting, 2, 2)
         heads = children(g, order[np.uint32(done)])
         done, steps = done + 1, steps + len(heads)
         for u in heads:

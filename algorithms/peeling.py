@@ -21,16 +21,22 @@ from pdagbench.algorithms.layout import (
     neighbours,
     parents,
     parents_and_siblings,
-    siblings,
     vertex_count,
 )
 from pdagbench.algorithms.pointers import CACHED_VERTICES, part, prefetch
-from pdagbench.algorithms.relations import Relations, count_leading_neighbours, new_relations, row
+from pdagbench.algorithms.relations import (
+    STRANGER,
+    Relations,
+    count_leading_neighbours,
+    new_relations,
+    relation,
+    row,
+)
 
 # One record for each vertex, so that a visit to a neighbour touches one cache line.
 _VERTEX = np.dtype(
     [
-        ("degree", np.int32),  # among the remaining vertices
+        ("degree", np.int32),  # its parents, which outlast it, and its remaining siblings
         ("children", np.int32),  # remaining; NONE once the vertex is removed
         ("queued", np.int32),
         ("listed", np.int32),  # the length of its list in `lists`; 0 until it has one
@@ -41,6 +47,7 @@ _VERTEX = np.dtype(
 # Childless vertices wait in one ring for each bit length of their degree.
 _RING = np.dtype([(field, np.uint32) for field in ("begin", "end", "head", "tail")])
 _SMALL = 3  # a test with no more neighbours than this is too cheap to learn from
+_SHORT = 256  # a list that is scanned faster than a row of `relations` is made and read
 
 
 class _Work(NamedTuple):
@@ -102,9 +109,12 @@ def _peel(work: _Work, rank: Array) -> tuple[int, int]:
                     continue
         left -= 1
         rank[v], state[v].children = left, NONE
-        for i, u in enumerate(others):
+        for u in part(others, 0, n_parents):
+            state[u].children -= 1
+            if state[u].children == 0:
+                occupied |= _push(work, u)
+        for u in part(others, n_parents, len(others)):
             state[u].degree -= 1
-            state[u].children -= i < n_parents
             if state[u].children | state[u].queued == 0:
                 occupied |= _push(work, u)
         if len(others) > max(n_parents, _SMALL):
@@ -117,7 +127,7 @@ def _start(g: Adjacency, rank: Array, state: Array) -> int:
     left = len(rank)
     for v in range(len(rank)):
         at = state[v]
-        at.degree, at.children = degree(g, v), len(children(g, v))
+        at.degree, at.children = len(parents_and_siblings(g, v)), len(children(g, v))
         at.queued, at.listed, at.cursor, at.proof = 0, 0, 0, -4
     for v in range(len(rank)):
         if rank[v] != NONE:
@@ -125,8 +135,8 @@ def _start(g: Adjacency, rank: Array, state: Array) -> int:
             state[v].children = NONE
             for i, u in enumerate(parents_and_siblings(g, v)):
                 if rank[u] == NONE:
-                    state[u].degree -= 1
                     state[u].children -= i < len(parents(g, v))
+                    state[u].degree -= i >= len(parents(g, v))
     return left
 
 
@@ -159,7 +169,7 @@ def _look_ahead(work: _Work, coming: Array) -> None:
     if len(coming) > 24 and degree(work.g, coming[6]) + degree(work.g, coming[3]) < 64:
         look_ahead(work.g, coming, work.state, 0, 2)
         prefetch(work.lists, work.g[0][3 * coming[14]])
-        fetch_lists(work.g, siblings(work.g, coming[3]), work.seen)
+        fetch_lists(work.g, parents_and_siblings(work.g, coming[3]), work.state)
 
 
 @loop
@@ -194,10 +204,17 @@ def _test(work: _Work, v: int, others: Array, n_parents: int, reference: int) ->
     """Whether all siblings cover v, and the adjacency tests made. If so, v leaves its proof."""
     state, seen, its_siblings = work.state, work.seen, part(others, n_parents, len(others))
     for u in its_siblings:
-        if state[u].degree < len(others):
+        if state[u].degree + state[u].children < len(others):
             return False, 0
     # A sibling that covers the reference need only be tested against v's fresh neighbours.
     n_fresh = tests = 0
+    if len(others) <= _SMALL:
+        for i in range(max(n_parents, 1), len(others)):
+            for x in part(others, 0, i):
+                tests += 1
+                if not _adjacent(work, others[i], x):
+                    return False, tests
+        return True, tests
     for x in others:
         seen[x], work.fresh[np.uint32(n_fresh)] = v, x
         n_fresh += state[x].proof >> 1 != reference
@@ -219,11 +236,23 @@ def _test(work: _Work, v: int, others: Array, n_parents: int, reference: int) ->
             for x in others:  # some will be gone by the next test
                 seen[x] = NONE
             return False, tests
-    if len(others) > _SMALL:
-        for i, x in enumerate(others):
-            inherits = (n_fresh == 0) & (state[x].proof & 1)
-            state[x].proof = 2 * v + ((i >= n_parents) | inherits)
+    for i, x in enumerate(others):
+        inherits = (n_fresh == 0) & (state[x].proof & 1)
+        state[x].proof = 2 * v + ((i >= n_parents) | inherits)
     return True, tests
+
+
+@loop
+def _adjacent(work: _Work, u: int, x: int) -> bool:
+    """Scan the shorter list, unless both are long."""
+    if degree(work.g, x) < degree(work.g, u):
+        u, x = x, u
+    if degree(work.g, u) > _SHORT:
+        return relation(row(work.relations, work.g, u), x) != STRANGER
+    found = False
+    for y in neighbours(work.g, u):
+        found |= y == x
+    return found
 
 
 @routine

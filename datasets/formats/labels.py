@@ -91,7 +91,7 @@ def renumbered(graph: PDAG, first: int) -> PDAG:
 
 
 def renamed(graph: PDAG, names: Iterable[Hashable]) -> PDAG:
-    return PDAG(distinct(names), graph._pairs, graph._marks, graph._index)
+    return graph._renamed(distinct(names))
 
 
 def matched(dag: PDAG, graph: PDAG, add_missing: bool) -> PDAG:

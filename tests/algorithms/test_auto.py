@@ -25,7 +25,6 @@ def assert_proves_its_answer(graph):
 
 def test_every_route_agrees_with_brute_force(monkeypatch, tiny_graphs, small_graphs, oracle):
     monkeypatch.setattr(auto, "_FEW_EDGES", 0)
-    monkeypatch.setattr(auto, "_SPARSE", 0)
     for graph in [*tiny_graphs, *small_graphs]:
         assert assert_proves_its_answer(graph) == bool(oracle.extensions(graph))
 
