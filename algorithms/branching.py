@@ -11,7 +11,7 @@ import numpy as np
 from pdagbench.algorithms.auto import auto
 from pdagbench.algorithms.cursor import STEPS_PER_CALL, Cursor
 from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel, loop, routine
+from pdagbench.algorithms.jit import kernel, loop, routine, signed
 from pdagbench.algorithms.layout import NONE, Array, siblings
 from pdagbench.algorithms.meek_rules import Draft, close, new_draft, row_of, set_edge
 from pdagbench.algorithms.relations import CHILD, SIBLING, STRANGER, relation
@@ -98,7 +98,7 @@ def _advance_source(state: tuple[_Tree, Array], out: Array) -> tuple[int, bool, 
         if frame[2] == size:
             depth[0] -= 1
             continue
-        below[0] = _orient_from(draft, distance, np.int64(draft.scratch[frame[2]]), frame[0])  # type: ignore[arg-type]
+        below[0] = _orient_from(draft, distance, signed(draft.scratch[frame[2]]), frame[0])
         below[1], below[2] = frame[1], 0
         frame[2] += 1
         depth[0] += 1

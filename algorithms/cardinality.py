@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop
+from pdagbench.algorithms.jit import kernel, loop, unsigned
 from pdagbench.algorithms.layout import Array
 
 
@@ -40,11 +40,11 @@ def visit(search: Search, i: int, others: Array, split: Array) -> None:
     # Both ends are written and one is kept: a branch here would be mispredicted half the time.
     front, back = 0, len(others) - 1
     for u in others:
-        split[np.uint32(front)] = split[np.uint32(back)] = u
+        split[unsigned(front)] = split[unsigned(back)] = u
         visited = rank[u] < i
         front, back = front + visited, back - 1 + visited
     for u in split[top:]:
-        here, first = np.uint32(rank[u]), begin[label[u]]
+        here, first = unsigned(rank[u]), begin[label[u]]
         other = order[first]
         order[here], rank[other] = other, here
         order[first], rank[u] = u, first

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop, routine
+from pdagbench.algorithms.jit import kernel, loop, routine, signed, unsigned
 from pdagbench.algorithms.layout import (
     NONE,
     Adjacency,
@@ -56,14 +56,14 @@ def _search(
     size = root = steps = 0
     v = NONE
     for i in range(len(state)):
-        while v == NONE or state[np.uint32(v)] < 0:
+        while v == NONE or state[unsigned(v)] < 0:
             if size == 0:
                 v, root = root, root + 1
                 continue
             size -= 1
-            v = stack[np.uint32(size)]
+            v = stack[unsigned(size)]
             if v < 0:
-                back, v = np.uint32(~v), NONE
+                back, v = unsigned(~v), NONE
                 unvisited = ~(state[back] >> 32)
                 if unvisited > _FEW:
                     _sort_unvisited(
@@ -72,11 +72,11 @@ def _search(
                     size += unvisited
                 elif unvisited:
                     v, size = _best(neighbours(g, back), state), size + (unvisited > 1)
-        label, anchor = state[np.uint32(v)] >> 32, state[np.uint32(v)] & _STAMP
-        search.rank[np.uint32(v)], search.order[i] = i, v
+        label, anchor = state[unsigned(v)] >> 32, state[unsigned(v)] & _STAMP
+        search.rank[unsigned(v)], search.order[i] = i, v
         search.label[i], search.anchor[i] = label, anchor
         others = neighbours(g, v)
-        state[np.uint32(v)] = ~(len(others) - label) << 32 | _VISITED | i
+        state[unsigned(v)] = ~(len(others) - label) << 32 | _VISITED | i
         if len(state) > CACHED_VERTICES:
             fetch_lists(g, others, state)
         best, oldest, visit = NONE, np.int32(0), (1 << 32) + i
@@ -87,9 +87,9 @@ def _search(
         steps += 1 + len(others)
         if oldest < anchor - _VISITED:
             return False, steps
-        stack[np.uint32(size)] = ~v
+        stack[unsigned(size)] = ~v
         size += len(others) - label > 1
-        v = np.int64(np.int32(best))
+        v = signed(np.int32(best))
     return True, steps
 
 
@@ -109,7 +109,7 @@ def _sort_unvisited(
     count, lowest, highest = 0, _STAMP, 0
     for x in vertices:
         label = state[x] >> 32
-        out[np.uint32(count)], count = x, count + (label >= 0)
+        out[unsigned(count)], count = x, count + (label >= 0)
         lowest, highest = min(lowest, label & _LOW), max(highest, label)
     if lowest == highest:
         return

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pdagbench.algorithms.chordal import Search
-from pdagbench.algorithms.jit import kernel, loop, routine
+from pdagbench.algorithms.jit import kernel, loop, routine, signed, unsigned
 from pdagbench.algorithms.layout import (
     NONE,
     Adjacency,
     Array,
+    Records,
     children,
     fetch_lists,
     look_ahead,
@@ -46,9 +47,9 @@ _VERTEX = np.dtype(
 
 
 class _Tree(NamedTuple):
-    cliques: Array
-    nodes: Array
-    vertices: Array
+    cliques: Records
+    nodes: Records
+    vertices: Records
 
 
 @kernel
@@ -93,17 +94,17 @@ def _eliminate(g: Adjacency, tree: _Tree, rank: Array, ready: Array) -> int:
     (cliques, nodes, vertices), n = tree, len(rank)
     count = removed = 0
     for v in range(n):
-        ready[np.uint32(count)] = v
+        ready[unsigned(count)] = v
         count += vertices[v].waiting == 0
     while removed < count:
         if n > CACHED_VERTICES:
             _look_ahead(g, tree, part(ready, removed, count))
-        v = ready[np.uint32(removed)]
+        v = ready[unsigned(removed)]
         removed += 1
         rank[v] = n - removed
         for x in parents(g, v):
             vertices[x].waiting -= 1
-            ready[np.uint32(count)] = x
+            ready[unsigned(count)] = x
             count += vertices[x].waiting == 0
         opener = _shrink(cliques, nodes, vertices[v].home)
         if opener != NONE:
@@ -111,7 +112,7 @@ def _eliminate(g: Adjacency, tree: _Tree, rank: Array, ready: Array) -> int:
             for x in neighbours(g, opener):
                 in_separator = vertices[x].place < place
                 vertices[x].waiting -= in_separator
-                ready[np.uint32(count)] = x
+                ready[unsigned(count)] = x
                 count += in_separator & (vertices[x].waiting == 0)
     return n - removed
 
@@ -129,7 +130,7 @@ def _look_ahead(g: Adjacency, tree: _Tree, coming: Array) -> None:
 
 
 @loop
-def _shrink(cliques: Array, nodes: Array, home: int) -> int:
+def _shrink(cliques: Records, nodes: Records, home: int) -> int:
     """Take a vertex from a clique. Returns the opener of the separator that this ends, or NONE."""
     c = _find(cliques, home)
     clique = cliques[c]
@@ -146,16 +147,16 @@ def _shrink(cliques: Array, nodes: Array, home: int) -> int:
 
 
 @loop
-def _find(cliques: Array, start: int) -> int:
-    c = np.int64(start)
+def _find(cliques: Records, start: int) -> int:
+    c = signed(start)
     while cliques[c].merged_into != c:
         cliques[c].merged_into = cliques[cliques[c].merged_into].merged_into
         c = cliques[c].merged_into
-    return c  # type: ignore[return-value]
+    return c
 
 
 @loop
-def _meld(nodes: Array, first: int, second: int) -> int:
+def _meld(nodes: Records, first: int, second: int) -> int:
     """Merge two skew heaps."""
     if first == NONE or second == NONE:
         return max(first, second)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop, routine, view
+from pdagbench.algorithms.jit import kernel, loop, routine, unsigned, view
 from pdagbench.algorithms.layout import (
     FORWARD,
     NONE,
@@ -31,7 +31,7 @@ class _Known(NamedTuple):
     """The arcs that the closure has within the components of the CPDAG."""
 
     tail: Array  # ascending, from each vertex's `begin` on
-    count: Array
+    size: Array
     fixed: Array  # for each parent of the vertex at hand: 0, _FIXED or _IMPLIED
     child: Array  # the latest vertex that each vertex was a reversible parent of
 
@@ -94,7 +94,7 @@ def _propagate(dag: _Dag, known: _Known, marks: Array, closed: Array) -> int:
             known.tail[dag.begin[v] + count] = p
             count += forced
             closed[edges[i]] |= 0 if forced else UNDIRECTED
-        known.count[v] = count
+        known.size[v] = count
     return steps
 
 
@@ -114,7 +114,7 @@ def _latest_exposed(dag: _Dag, known: _Known, v: int, clique: Array) -> tuple[in
 
 @view
 def _known_parents(dag: _Dag, known: _Known, v: int) -> Array:
-    return part(known.tail, dag.begin[v], dag.begin[v] + known.count[v])
+    return part(known.tail, dag.begin[v], dag.begin[v] + known.size[v])
 
 
 @kernel
@@ -124,20 +124,20 @@ def _label(pairs: Array, rank: Array) -> _Dag:
     begin, out = np.zeros(n + 2, np.int32), np.zeros(n + 2, np.int32)
     for e in range(m):
         u, v = rank[pairs[e, 0]], rank[pairs[e, 1]]
-        out[np.uint32(min(u, v) + 2)] += 1
-        begin[np.uint32(max(u, v) + 2)] += 1
+        out[unsigned(min(u, v) + 2)] += 1
+        begin[unsigned(max(u, v) + 2)] += 1
     accumulate(out)
     accumulate(begin)
     by_tail = np.empty(m, np.int64)
     for e in range(m):
         u, v = rank[pairs[e, 0]], rank[pairs[e, 1]]
-        append(by_tail, out, np.uint32(min(u, v) + 1), e << 32 | max(u, v))  # type: ignore[arg-type]
+        append(by_tail, out, unsigned(min(u, v) + 1), e << 32 | max(u, v))
     tail, edge = np.empty(m, np.uint32), np.empty(m, np.uint32)
     for u in range(n):
         for entry in part(by_tail, out[u], out[u + 1]):
-            bucket = np.uint32(entry + 1)
-            tail[np.uint32(begin[bucket])] = u
-            append(edge, begin, bucket, entry >> 32)  # type: ignore[arg-type]
+            bucket = unsigned(entry + 1)
+            tail[unsigned(begin[bucket])] = u
+            append(edge, begin, bucket, entry >> 32)
 
     # The arcs into v are all compelled, unless its latest parent x is adjacent to the others
     # and x's compelled parents are among them. Then only the arcs from those are.

@@ -12,9 +12,15 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Casts for kernels. An unsigned index spares Numba's test for a negative one. A signed value keeps
+# a variable an integer, where Numba would make a float of one that is assigned both kinds.
+unsigned = cast(Callable[[Any], int], np.uint32)
+signed = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:

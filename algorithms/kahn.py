@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel
+from pdagbench.algorithms.jit import kernel, unsigned
 from pdagbench.algorithms.layout import (
     Adjacency,
     Array,
@@ -23,17 +23,17 @@ def topological_order(g: Adjacency) -> tuple[Array, int]:
     # Writing first and counting only if ready avoids a branch that no processor can predict.
     for v in range(n):
         waiting[v] = len(parents(g, v))
-        order[np.uint32(count)] = v
+        order[unsigned(count)] = v
         count += waiting[v] == 0
     done, steps = 0, n
     while done < count:
         if n > CACHED_VERTICES:
             look_ahead(g, part(order, done, count), waiting, 2, 2)
-        heads = children(g, order[np.uint32(done)])
+        heads = children(g, order[unsigned(done)])
         done, steps = done + 1, steps + len(heads)
         for u in heads:
             waiting[u] -= 1
-            order[np.uint32(count)] = u
+            order[unsigned(count)] = u
             count += waiting[u] == 0
     return order[:count], steps
 

@@ -16,10 +16,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pdagbench.algorithms.jit import kernel, loop, view
+from pdagbench.algorithms.jit import kernel, loop, signed, unsigned, view
 from pdagbench.algorithms.pointers import part, prefetch
 
 Array: TypeAlias = NDArray[Any]
+Records: TypeAlias = Any  # a structured array, or one entry: kernels read fields as attributes
 Adjacency: TypeAlias = tuple[Array, Array]
 # What an extender finds: a rank for each vertex, by which `orient` directs the edges; whether
 # there is an extension; and the number of steps.
@@ -45,7 +46,7 @@ def vertex_count(g: Adjacency) -> int:
 @view
 def _runs(g: Adjacency, first: int, last: int) -> Array:
     start, adjacent = g
-    return part(adjacent, start[np.uint32(first)], start[np.uint32(last)])
+    return part(adjacent, start[unsigned(first)], start[unsigned(last)])
 
 
 @view
@@ -140,7 +141,7 @@ def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array
     for u in range(n):
         i, end = low_start[u], low_start[u + 1]
         while i < end:
-            v, seen = np.int64(by_low[i]) >> 3, 0
+            v, seen = signed(by_low[i]) >> 3, 0
             while i < end and by_low[i] >> 3 == v:
                 seen |= by_low[i] & 7
                 i += 1

@@ -6,7 +6,7 @@ neighbour list.
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop
+from pdagbench.algorithms.jit import kernel, loop, unsigned
 from pdagbench.algorithms.layout import BACKWARD, FORWARD, NONE, Array
 
 # The low half of a sum of links counts them. The high half, which may wrap round, adds up
@@ -25,18 +25,18 @@ def peel_leaves(n: int, pairs: Array, marks: Array) -> tuple[Array, int]:
         links[v] += _link(u, backward, forward)
     count = 0
     for v in range(n):
-        ready[np.uint32(count)] = v
+        ready[unsigned(count)] = v
         count += _is_removable(links[v])
     rank, removed = np.full(n, NONE, np.int32), 0
     while removed < count:
-        v = ready[np.uint32(removed)]
+        v = ready[unsigned(removed)]
         removed += 1
         rank[v] = n - removed
         if links[v]:
-            u = np.uint32(links[v] >> 34)
+            u = unsigned(links[v] >> 34)
             before = links[u]
             links[u] = after = before - _link(v, links[v] & _TO_PARENT != 0, False)
-            ready[np.uint32(count)] = u
+            ready[unsigned(count)] = u
             count += _is_removable(after) > _is_removable(before)
     return rank, n - removed
 

@@ -16,13 +16,14 @@ from pdagbench.algorithms.auto import auto
 from pdagbench.algorithms.compelled import closed_marks
 from pdagbench.algorithms.cursor import Cursor
 from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel, loop, routine, view
+from pdagbench.algorithms.jit import kernel, loop, routine, unsigned, view
 from pdagbench.algorithms.layout import (
     BACKWARD,
     FORWARD,
     NONE,
     UNDIRECTED,
     Array,
+    Records,
     accumulate,
     index,
 )
@@ -67,9 +68,9 @@ _MEMO_SLOTS = 1024
 
 class _Search(NamedTuple):
     begin: Array  # of each vertex's links
-    links: Array
-    vertices: Array
-    frames: Array
+    links: Records
+    vertices: Records
+    frames: Records
     choices: Array
     directions: Array  # the current DAG
     visited: Array  # a bit set
@@ -195,7 +196,7 @@ def _best(search: _Search) -> int:
     while search.vertices[ring].after == ring:
         ring -= 1
     search.status[_TOP] = ring - rings
-    return search.vertices[ring].after  # type: ignore[no-any-return]
+    return unsigned(search.vertices[ring].after)
 
 
 @loop
@@ -259,7 +260,7 @@ def _replay(search: _Search, out: Array, first: int, end: int, count: int, flips
 
 
 @view
-def _links(search: _Search, v: int) -> Array:
+def _links(search: _Search, v: int) -> Records:
     return part(search.links, search.begin[v], search.begin[v + 1])
 
 
@@ -270,27 +271,27 @@ def _toggle(search: _Search, v: int) -> None:
 
 
 @loop
-def _relabel(vertices: Array, link: Array, change: int) -> None:
-    other = vertices[link.other]  # type: ignore[attr-defined]
+def _relabel(vertices: Records, link: Records, change: int) -> None:
+    other = vertices[link.other]
     if other.waiting == 0:
-        _leave(vertices, link.other)  # type: ignore[attr-defined]
+        _leave(vertices, link.other)
     other.label += change
-    other.waiting -= change * link.is_child  # type: ignore[attr-defined]
-    _enter(vertices, link.other)  # type: ignore[attr-defined]
+    other.waiting -= change * link.is_child
+    _enter(vertices, link.other)
 
 
 @loop
-def _enter(vertices: Array, v: int) -> None:
+def _enter(vertices: Records, v: int) -> None:
     """Put v in the ring of its label, unless it waits for a parent."""
     if vertices[v].waiting == 0:
-        ring = np.uint32(len(vertices) // 2 + vertices[v].label)
+        ring = unsigned(len(vertices) // 2 + vertices[v].label)
         after = vertices[ring].after
         vertices[v].before, vertices[v].after = ring, after
         vertices[ring].after = vertices[after].before = v
 
 
 @loop
-def _leave(vertices: Array, v: int) -> None:
+def _leave(vertices: Records, v: int) -> None:
     before, after = vertices[v].before, vertices[v].after
     vertices[before].after, vertices[after].before = after, before
 

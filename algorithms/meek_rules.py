@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel, loop, routine, view
+from pdagbench.algorithms.jit import kernel, loop, routine, signed, view
 from pdagbench.algorithms.layout import (
     BACKWARD,
     FORWARD,
@@ -80,7 +80,7 @@ def new_draft(g: Adjacency, edges: Array) -> Draft:
 
 @loop
 def row_of(draft: Draft, v: int) -> Row:
-    return row(draft.relations, draft.g, np.int64(v))  # type: ignore[arg-type]
+    return row(draft.relations, draft.g, signed(v))
 
 
 @routine
@@ -154,7 +154,7 @@ def _by_rule_3_or_4(draft: Draft, a: int, b: int) -> bool:
             draft.steps[0] += count
             if count_leading_neighbours(row_of(draft, c), draft.scratch[:count]) < count:
                 return True
-            if _has_common(draft, a, SIBLING, np.int64(c), PARENT, b):  # type: ignore[arg-type]
+            if _has_common(draft, a, SIBLING, signed(c), PARENT, b):
                 return True
             draft.scratch[count] = c
             count += 1

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from pdagbench.algorithms.jit import kernel, loop, routine, view
+from pdagbench.algorithms.jit import kernel, loop, routine, signed, unsigned, view
 from pdagbench.algorithms.layout import (
     NONE,
     Adjacency,
     Array,
+    Records,
     children,
     degree,
     fetch_lists,
@@ -53,9 +54,9 @@ _SHORT = 256  # a list that is scanned faster than a row of `relations` is made 
 class _Work(NamedTuple):
     g: Adjacency
     relations: Relations
-    state: Array
+    state: Records
     lists: Array  # each vertex's parents and siblings, without those that it has found removed
-    rings: Array
+    rings: Records
     queue: Array  # the rings' contents
     seen: Array  # v at each remaining neighbour of the vertex v under test
     fresh: Array  # those of them that are not adjacent to the reference
@@ -90,7 +91,7 @@ def _peel(work: _Work, rank: Array) -> tuple[int, int]:
     steps, reference, following = 0, NONE, NONE
     while left and (occupied or following != NONE):
         if following != NONE:
-            v, following = np.uint32(following), NONE
+            v, following = unsigned(following), NONE
         else:
             bits = trailing_zeros(occupied)  # low degrees first
             v = _pop(work, bits)
@@ -123,7 +124,7 @@ def _peel(work: _Work, rank: Array) -> tuple[int, int]:
 
 
 @loop
-def _start(g: Adjacency, rank: Array, state: Array) -> int:
+def _start(g: Adjacency, rank: Array, state: Records) -> int:
     left = len(rank)
     for v in range(len(rank)):
         at = state[v]
@@ -143,7 +144,7 @@ def _start(g: Adjacency, rank: Array, state: Array) -> int:
 @loop
 def _push(work: _Work, v: int) -> int:
     """Queue v, and return the bit of its ring."""
-    bits = np.uint32(63 - leading_zeros(np.int64(work.state[v].degree) | 1))
+    bits = unsigned(63 - leading_zeros(signed(work.state[v].degree) | 1))
     ring = work.rings[bits]
     work.queue[ring.tail], work.state[v].queued = v, True
     ring.tail = ring.tail + 1 if ring.tail + 1 < ring.end else ring.begin
@@ -152,7 +153,7 @@ def _push(work: _Work, v: int) -> int:
 
 @loop
 def _pop(work: _Work, bits: int) -> int:
-    ring = work.rings[np.uint32(bits)]
+    ring = work.rings[unsigned(bits)]
     v: int = work.queue[ring.head]
     ring.head = ring.head + 1 if ring.head + 1 < ring.end else ring.begin
     work.state[v].queued = False
@@ -173,7 +174,7 @@ def _look_ahead(work: _Work, coming: Array) -> None:
 
 
 @loop
-def _heir(state: Array, others: Array) -> int:
+def _heir(state: Records, others: Array) -> int:
     """The neighbour of a removed vertex to try at once, while the proof is still of use.
 
     That is the childless one of lowest degree, unless a failure would cost more than the removal.
@@ -193,7 +194,7 @@ def _remaining(work: _Work, v: int) -> Array:
     source = part(lists, begin, begin + listed) if listed else parents_and_siblings(g, v)
     end = begin
     for u in source:
-        lists[np.uint32(end)] = u
+        lists[unsigned(end)] = u
         end += state[u].children != NONE
     state[v].listed = end - begin
     return part(lists, begin, end)
@@ -216,7 +217,7 @@ def _test(work: _Work, v: int, others: Array, n_parents: int, reference: int) ->
                     return False, tests
         return True, tests
     for x in others:
-        seen[x], work.fresh[np.uint32(n_fresh)] = v, x
+        seen[x], work.fresh[unsigned(n_fresh)] = v, x
         n_fresh += state[x].proof >> 1 != reference
     fresh = part(work.fresh, 0, n_fresh)
     for u in its_siblings:

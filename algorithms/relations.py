@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop, routine
+from pdagbench.algorithms.jit import kernel, loop, routine, signed, unsigned
 from pdagbench.algorithms.layout import (
     Adjacency,
     Array,
@@ -52,7 +52,7 @@ def row(relations: Relations, g: Adjacency, v: int) -> Row:
 def made_row(relations: Relations, v: int) -> Row:
     """The row of v, which must exist."""
     pool, offset = relations.pool, relations.offset[v]
-    return part(pool, offset, len(pool)), pool[np.uint32(offset - 1)]
+    return part(pool, offset, len(pool)), pool[unsigned(offset - 1)]
 
 
 @loop
@@ -73,8 +73,8 @@ def relation(of: Row, x: int) -> int:
     """What x is to the row's vertex: STRANGER, PARENT, SIBLING or CHILD."""
     words, slots = of
     if slots == 0:
-        return words[np.uint32(x >> 4)] >> 2 * (x & 15) & 3  # type: ignore[no-any-return]
-    return words[_slot(of, x)] & 3  # type: ignore[no-any-return]
+        return signed(words[unsigned(x >> 4)]) >> 2 * (x & 15) & 3
+    return signed(words[_slot(of, x)]) & 3
 
 
 @loop
@@ -82,7 +82,7 @@ def relate(of: Row, x: int, kind: int) -> None:
     """Record what the neighbour x is to the row's vertex."""
     words, slots = of
     if slots == 0:
-        word, shift = np.uint32(x >> 4), 2 * (x & 15)
+        word, shift = unsigned(x >> 4), 2 * (x & 15)
         words[word] = words[word] & ~(3 << shift) | kind << shift
     else:
         words[_slot(of, x)] = x << 2 | kind
@@ -104,14 +104,14 @@ def count_leading_neighbours(of: Row, vertices: Array) -> int:
 
 
 @loop
-def _slot(of: Row, x: int) -> np.uint32:
+def _slot(of: Row, x: int) -> int:
     """Where x is, or would go, by Fibonacci hashing and linear probing."""
     words, slots = of
     i = (x * 0x9E3779B1 & 0xFFFFFFFF) * slots >> 32
     while True:
-        entry = words[np.uint32(i)]
+        entry = words[unsigned(i)]
         if (entry >> 2 == x) | (entry == 0):
-            return np.uint32(i)
+            return unsigned(i)
         i = i + 1 if i + 1 < slots else 0
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pdagbench.algorithms.cardinality import new_search, visit
-from pdagbench.algorithms.jit import kernel
+from pdagbench.algorithms.jit import kernel, unsigned
 from pdagbench.algorithms.kahn import ranks, topological_order
 from pdagbench.algorithms.layout import (
     NONE,
@@ -146,12 +146,12 @@ def _is_perfect(g: Adjacency, rank: Array) -> tuple[bool, int]:
     for i in range(n - 1, -1, -1):
         count, adjacent_to[i] = 0, i
         for u in siblings(g, order[i]):
-            later[np.uint32(count)] = rank[u]
+            later[unsigned(count)] = rank[u]
             count += rank[u] > i
         for j in later[:count]:
             adjacent_to[j], latest[j] = i, max(latest[j], i)
         for j in later[:count]:
             tests += 1
-            if adjacent_to[np.uint32(latest[j])] != i:
+            if adjacent_to[unsigned(latest[j])] != i:
                 return False, tests
     return True, tests

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdagbench.algorithms.buckets import degree_buckets, demote
-from pdagbench.algorithms.jit import kernel, loop
+from pdagbench.algorithms.jit import kernel, loop, signed, unsigned
 from pdagbench.algorithms.layout import (
     BACKWARD,
     FORWARD,
@@ -115,10 +115,10 @@ def _insert(temp: _Structure, u: int, v: int, v_to_u: int) -> int:
     begin, tests, of_v = temp.g[0][3 * u], temp.degrees[u, 0], made_row(temp.relations, v)
     alpha_u = beta_u = alpha_v = beta_v = 0
     for entry in part(temp.inserted, begin, begin + tests):
-        x, x_to_u = np.uint32(entry >> 2), entry & 3
-        x_to_v = relation(of_v, x)  # type: ignore[arg-type]
+        x, x_to_u = unsigned(entry >> 2), entry & 3
+        x_to_v = relation(of_v, x)
         if x_to_v != STRANGER:
-            _count_pair(temp, x, inverse(x_to_u), inverse(x_to_v), 1)  # type: ignore[arg-type]
+            _count_pair(temp, x, inverse(x_to_u), inverse(x_to_v), 1)
             alpha_u += _in_alpha(v_to_u, x_to_u)
             beta_u += _in_beta(v_to_u, x_to_u)
             alpha_v += _in_alpha(inverse(v_to_u), x_to_v)
@@ -165,7 +165,7 @@ def _remove(temp: _Structure, sink: int, rank: Array, others: Array) -> tuple[in
 
 @loop
 def _is_potential_sink(temp: _Structure, v: int) -> bool:
-    n_siblings = np.int64(temp.degrees[v, SIBLING])
+    n_siblings = signed(temp.degrees[v, SIBLING])
     return bool(
         temp.degrees[v, CHILD] == 0
         and temp.alpha[v] == n_siblings * (n_siblings - 1) // 2

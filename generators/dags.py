@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.graph import MAX_VERTICES, PDAG
+from pdagbench.algorithms.graph import PDAG
 from pdagbench.algorithms.jit import kernel
-from pdagbench.algorithms.layout import NONE, Array
+from pdagbench.algorithms.layout import MAX_VERTICES, NONE, Array
 from pdagbench.generators.common import (
     numbered,
     pair_count,

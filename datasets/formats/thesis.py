@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import MAX_EDGES, MAX_VERTICES, PDAG
+from pdagbench.algorithms.graph import PDAG
 from pdagbench.algorithms.jit import kernel, loop
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.layout import MAX_EDGES, MAX_VERTICES, Array
 from pdagbench.datasets.formats import labels, text
 from pdagbench.datasets.formats.text import LineError, byte, number_at
 
