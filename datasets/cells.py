@@ -1,6 +1,9 @@
-"""Users' text in a CSV cell, which a spreadsheet must not take for a formula."""
+"""Users' text in a table's cell, where it must become neither a formula nor Markdown."""
+
+import re
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$]|(?<=www)\.|:(?=//)")
 
 
 def as_text(text: str) -> str:
@@ -11,6 +14,11 @@ def as_text(text: str) -> str:
 def from_text(cell: str) -> str:
     """Undo `as_text`."""
     return cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell
+
+
+def as_markdown(value: object) -> str:
+    """One line, with a backslash before all that Markdown would format or link."""
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(str(value).split()))
 
 
 def _needs_guard(text: str) -> bool:

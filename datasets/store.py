@@ -47,7 +47,11 @@ def generate(
 
     def reuse(recipe: Recipe) -> None:
         old = stored.get(recipe.name)
-        if old and stamps.get(old.name) == stamp(recipe.call, old.sha256) and _intact(folder, old):
+        if (
+            old
+            and stamps.get(old.name) == stamp(recipe.call, old.sha256)
+            and is_intact(folder, old)
+        ):
             done[recipe.name] = _declared(old, recipe)
 
     def write(relatives: list[Recipe]) -> None:
@@ -101,7 +105,7 @@ def scan(folder: str | Path, format: str | None = None) -> list[Instance]:
 def load(folder: str | Path, instance: Instance, format: str | None = None) -> PDAG:
     """Read an instance. Raises GraphError if its file is gone or has changed."""
     folder = Path(folder)
-    if not _intact(folder, instance):
+    if not is_intact(folder, instance):
         path = folder / instance.file
         cause = "does not match its checksum" if path.exists() else "is missing"
         raise GraphError(f"{path}: the file {cause}; `pdagbench generate` restores a suite's files")
@@ -159,7 +163,7 @@ def _checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _intact(folder: Path, instance: Instance) -> bool:
+def is_intact(folder: Path, instance: Instance) -> bool:
     path = folder / instance.file
     return path.is_file() and _checksum(path) == instance.sha256
 

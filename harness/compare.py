@@ -1,7 +1,6 @@
 """What changed between two sets of measurements: two stored runs, or the two sides of the gate."""
 
 import math
-import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,6 +12,7 @@ from scipy import stats
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.layout import Array
+from pdagbench.datasets.cells import as_markdown
 from pdagbench.harness.provenance import differences, same_data
 from pdagbench.harness.results import Row
 from pdagbench.harness.runs import Run
@@ -87,7 +87,7 @@ def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
             findings.append(finding)
     comparison = Comparison([*judge_times(times, tolerance, by_instance=True), *findings])
     for words, particulars in differences(new.about, base.about).items():
-        comparison.notes.append(f"The new run had {words}: {_escape(particulars)}.")
+        comparison.notes.append(f"The new run had {words}: {as_markdown(particulars)}.")
     comparison.notes += [f"Cells with times in both runs: {len(times):,}.", comparison.verdict]
     return comparison
 
@@ -177,16 +177,19 @@ def _table(findings: Iterable[Finding]) -> str:
     for (algorithm, verdict, fails), group in groups.items():
         label = f"**{verdict}**" if fails else verdict
         for found in group[:_ROWS_OF_A_KIND]:
-            where = _escape(found.instance) or "(all)"
+            where = as_markdown(found.instance) or "(all)"
             rows.append(
-                [_escape(algorithm), where, label, found.base, found.new, _escape(found.change)]
+                [
+                    as_markdown(algorithm),
+                    where,
+                    label,
+                    found.base,
+                    found.new,
+                    as_markdown(found.change),
+                ]
             )
         if more := group[_ROWS_OF_A_KIND:]:
-            rows.append([_escape(algorithm), f"({len(more):,} more)", label, "", "", ""])
+            rows.append([as_markdown(algorithm), f"({len(more):,} more)", label, "", "", ""])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
-
-
-def _escape(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|~&$]", r"\\\g<0>", " ".join(text.split()))

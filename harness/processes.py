@@ -23,7 +23,7 @@ _PROGRAM = "from pdagbench.harness.worker import serve; serve()"
 # Its input ends when the parent does, however that dies. Then it kills its process group: the
 # worker, even inside a kernel, and whatever the worker has started.
 _WATCHDOG = ("/bin/sh", "-c", "read _; kill -s KILL 0")
-_ENVIRONMENT = {
+ENVIRONMENT = {
     # Each BLAS thread would reserve address space, which counts as memory.
     "OPENBLAS_NUM_THREADS": "1",
     # glibc raises these as a process runs, so a time would depend on what was measured before.
@@ -50,7 +50,7 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # what an algorithm prints is no result
                 pass_fds=shared,
-                env=_ENVIRONMENT | dict(os.environ),
+                env=ENVIRONMENT | dict(os.environ),
                 process_group=self._watchdog.pid,
             )
         self.connection.send(confinement)

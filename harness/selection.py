@@ -40,7 +40,7 @@ class Selection:
         self._require_matches([instance.name for instance in found])
         kept = [instance for instance in found if self._keeps(instance.name)]
         for instance in kept:
-            if not store._intact(self.folder, instance):
+            if not store.is_intact(self.folder, instance):
                 store.load(self.folder, instance)  # raises now what a worker would hours later
         if self.format:  # the same bytes in another format are another graph
             kept = [replace(i, parameters=i.parameters | {"format": self.format}) for i in kept]

@@ -1,7 +1,6 @@
 """The report's files, as bytes. Users' text is escaped here, once for each format."""
 
 import io
-import re
 from base64 import b64encode
 from importlib import resources
 
@@ -10,10 +9,8 @@ from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pdagbench.datasets.cells import as_text
+from pdagbench.datasets.cells import as_markdown, as_text
 from pdagbench.plots.content import Block, Picture
-
-MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$]|(?<=www)\.|:(?=//)")
 
 
 def render(summary: str, sections: dict[str, list[Block]]) -> dict[str, bytes]:
@@ -24,7 +21,7 @@ def render(summary: str, sections: dict[str, list[Block]]) -> dict[str, bytes]:
             files[f"{block.name}.png"], files[f"{block.name}.pdf"] = _images(block.figure)
     pages = {
         "report.html": Environment(autoescape=True),
-        "report.md": Environment(finalize=_as_markdown),
+        "report.md": Environment(finalize=as_markdown),
     }
     for name, environment in pages.items():
         environment = environment.overlay(
@@ -46,10 +43,6 @@ def _as_cell(value: object) -> object:
     if isinstance(value, float):
         return "" if pd.isna(value) else f"{value:.6g}" if value % 1 else f"{value:.0f}"
     return as_text(value) if isinstance(value, str) else value
-
-
-def _as_markdown(value: object) -> str:
-    return MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(str(value).split()))
 
 
 def _images(figure: Figure) -> tuple[bytes, bytes]:

@@ -1,12 +1,11 @@
 """The command line. Exit 0 is success, 1 a negative answer, and 2 bad input or usage."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
 from pdagbench.algorithms.errors import GraphError, InvalidExtensionError, NotExtendableError
+from pdagbench.cli import datasets, graphs, regression, reports, runs
 
 
 class _Commands(click.Group):
@@ -31,7 +30,6 @@ def main() -> None:
     """Extend partially directed graphs to DAGs, and benchmark the algorithms that do."""
 
 
-for _name in ("graphs", "datasets", "runs", "reports", "regression"):
-    if find_spec(f"pdagbench.cli.{_name}"):
-        for _command in import_module(f"pdagbench.cli.{_name}").COMMANDS:
-            main.add_command(_command)
+for _module in graphs, datasets, runs, reports, regression:
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

@@ -53,10 +53,10 @@ def regress(ctx: click.Context, base: str | None, accept: bool) -> None:
     """
     if accept and base is not None:
         raise click.UsageError("--accept takes no --base")
-    from pdagbench.harness import gate
+    from pdagbench.harness.gate import verdict
 
-    say = partial(click.echo, err=True)
-    result = gate.accept(Path.cwd(), say) if accept else gate.regress(Path.cwd(), base, say)
+    root, say = Path.cwd(), partial(click.echo, err=True)
+    result = verdict.accept(root, say) if accept else verdict.regress(root, base, say)
     click.echo(result.markdown())
     ctx.exit(1 if result.fails else 0)
 

@@ -11,10 +11,11 @@ from click.testing import CliRunner
 import pdagbench as pb
 from pdagbench.cli import main
 from pdagbench.datasets.manifest import Instance
-from pdagbench.harness import gate, gate_times
-from pdagbench.harness.gate_base import BASELINE, NoBaseError, find_base, packages
-from pdagbench.harness.gate_steps import judge_steps, read_baseline, write_baseline
-from pdagbench.harness.gate_times import Pairs, Request, SideError, settle
+from pdagbench.harness.gate import times as gate_times
+from pdagbench.harness.gate import verdict as gate
+from pdagbench.harness.gate.base import BASELINE, NoBaseError, find_base, packages
+from pdagbench.harness.gate.steps import judge_steps, read_baseline, write_baseline
+from pdagbench.harness.gate.times import Pairs, Request, SideError, settle
 from pdagbench.harness.registry import BUILT_IN
 from pdagbench.harness.results import Row
 
@@ -139,7 +140,7 @@ def repository(tmp_path):
     root = tmp_path / "repository"
     files = project({"kernels": "kernels", "tools": "tools"})
     commit(root, files | {"kernels/a.py": "1", "tools/b.py": ""})
-    commit(root, {"tools/gate_worker.py": "", BASELINE: "first"})
+    commit(root, {"tools/gate/worker.py": "", BASELINE: "first"})
     commit(root, {"kernels/a.py": "2"})
     return root
 

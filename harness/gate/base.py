@@ -36,7 +36,7 @@ def find_base(root: Path, ref: str | None) -> Base:
         folders = packages(tree)
     except GraphError:
         folders = {}
-    if not any((folder / "gate_worker.py").is_file() for folder in folders.values()):
+    if not any((folder / "gate" / "worker.py").is_file() for folder in folders.values()):
         raise NoBaseError(f"commit {commit[:12]} has no regression gate")
     # Numba's cache is tied to a path, so an unchanged package is not compiled a second time.
     for name, folder in packages(root).items():

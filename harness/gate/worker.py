@@ -1,4 +1,4 @@
-"""A timing process of the gate: `gate_worker.py FOLDERS` times the packages in those folders.
+"""A timing process of the gate: `worker.py FOLDERS` times the packages in those folders.
 
 Each revision runs its own copy of this script, so only the messages have to stay as they are: a
 line of JSON with a function's name and arguments, answered by a line with what it returns.

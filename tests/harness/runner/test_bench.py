@@ -11,7 +11,7 @@ from pdagbench.datasets.manifest import write_manifest
 from pdagbench.harness import machine, registry
 from pdagbench.harness.runs import read_run
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "my_extender.py"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "my_extender.py"
 SQUARE = pb.PDAG.from_arrays(4, edges=[(0, 1), (1, 2), (2, 3), (0, 3)])
 
 

@@ -1,4 +1,4 @@
-"""The regression gate: right answers, the baseline's step counts, and a base revision's speed."""
+"""Runs the gate's three checks on a checkout, or makes that checkout the new standard."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -8,10 +8,11 @@ from pdagbench.algorithms.errors import GraphError
 from pdagbench.datasets import store
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import Instance
-from pdagbench.harness import gate_steps, gate_times, timing
+from pdagbench.harness import timing
 from pdagbench.harness.compare import Comparison, Finding, status_change
-from pdagbench.harness.gate_base import BASELINE, NoBaseError, find_base, fingerprint, packages
-from pdagbench.harness.gate_times import Pairs, Request, SideError
+from pdagbench.harness.gate import steps, times
+from pdagbench.harness.gate.base import BASELINE, NoBaseError, find_base, fingerprint, packages
+from pdagbench.harness.gate.times import Pairs, Request, SideError
 from pdagbench.harness.registry import BUILT_IN
 from pdagbench.harness.results import Row
 from pdagbench.harness.scheduler import Scheduler
@@ -30,7 +31,7 @@ def regress(root: Path, ref: str | None, say: Say) -> Comparison:
     """Judge the checkout at `root`. Only a base that was asked for by `ref` is indispensable."""
     _require_running(root)
     (root / REPORT).unlink(missing_ok=True)
-    baseline = gate_steps.read_baseline(root / BASELINE)
+    baseline = steps.read_baseline(root / BASELINE)
     working = packages(root)
     pairs, no_base = None, ""
     with ExitStack() as stack:
@@ -40,13 +41,13 @@ def regress(root: Path, ref: str | None, say: Say) -> Comparison:
         except NoBaseError as error:
             no_base = _without_base(str(error), ref)
         instances, rows = _run_suite(root, say)
-        result = Comparison(list(gate_steps.judge_steps(baseline, rows, instances)))
+        result = Comparison(list(steps.judge_steps(baseline, rows, instances)))
         if not result.findings:
             result.notes.append(f"All {len(rows)} answers are right, in the baseline's steps.")
         if pairs:
             say(f"Timing the working tree against {base.commit[:12]}.")
             try:
-                findings = gate_times.settle(dict(_requests(root, instances, rows)), pairs.measure)
+                findings = times.settle(dict(_requests(root, instances, rows)), pairs.measure)
             except SideError as error:
                 if error.packages is working:
                     raise GraphError(f"the working tree's {error}") from None
@@ -68,14 +69,14 @@ def accept(root: Path, say: Say) -> Comparison:
     if faults := [fault._replace(base="") for fault in changes if fault]:
         return Comparison(faults, ["**Failed.** A fault cannot be accepted."])
     code = fingerprint(*packages(root).values())
-    gate_steps.write_baseline(root / BASELINE, rows, instances, code)
+    steps.write_baseline(root / BASELINE, rows, instances, code)
     note = f"Wrote {len(rows)} step counts to {BASELINE}. Commit it, with or after the change."
     return Comparison([], [note])
 
 
 def _require_running(root: Path) -> None:
     """Otherwise the answers would be those of another copy of the code."""
-    if packages(root)["pdagbench.harness"].resolve() != Path(__file__).resolve().parent:
+    if packages(root)["pdagbench.harness"].resolve() != Path(__file__).resolve().parents[1]:
         raise GraphError(f"this pdagbench is not the one in {root}; run `make regress` there")
 
 

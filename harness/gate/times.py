@@ -20,8 +20,8 @@ import psutil
 
 from pdagbench.harness import machine
 from pdagbench.harness.compare import Cell, Finding, Tolerance, judge_times
-from pdagbench.harness.gate_base import Packages
-from pdagbench.harness.processes import _ENVIRONMENT
+from pdagbench.harness.gate.base import Packages
+from pdagbench.harness.processes import ENVIRONMENT
 
 TOLERANCE = Tolerance(algorithm=1.10, cell=1.20)
 SUSPICIOUS = Tolerance(algorithm=1.07, cell=1.15)
@@ -30,7 +30,7 @@ LEAST_PAIRS, MOST_PAIRS = 3, 7
 
 
 class Request(NamedTuple):
-    """The arguments of `gate_worker.time`."""
+    """The arguments of `worker.time`."""
 
     file: str
     algorithm: str
@@ -84,13 +84,13 @@ class Side:
 
     def __init__(self, packages: Packages, algorithms: Iterable[str]) -> None:
         self._packages = packages
-        script = packages["pdagbench.harness"] / "gate_worker.py"
+        script = packages["pdagbench.harness"] / "gate" / "worker.py"
         self._process = subprocess.Popen(
             [sys.executable, "-P", script, json.dumps(packages, default=os.fspath)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
-            env=_ENVIRONMENT | dict(os.environ),
+            env=ENVIRONMENT | dict(os.environ),
         )
         self._send("warm", list(algorithms))
 
