@@ -6,10 +6,18 @@ Each leaves the rank NONE on the vertices that it could not remove.
 import numpy as np
 
 from pdagbench.algorithms.buckets import degree_buckets, discard
-from pdagbench.algorithms.jit import kernel, loop
+from pdagbench.algorithms.jit import kernel, loop, unsigned
 from pdagbench.algorithms.layout import NONE, Adjacency, Array, Ranking, parents, vertex_count
+from pdagbench.algorithms.pointers import CACHED_VERTICES, part
 from pdagbench.algorithms.relations import STRANGER, relation, row
-from pdagbench.algorithms.remainder import Remainder, around, examine, new_remainder, remove
+from pdagbench.algorithms.remainder import (
+    Remainder,
+    around,
+    examine,
+    new_remainder,
+    prepare_to_examine,
+    remove,
+)
 
 
 @kernel
@@ -119,13 +127,18 @@ def dtic(g: Adjacency) -> Ranking:
 @loop
 def _first_sink(rest: Remainder, candidates: Array) -> tuple[int, int]:
     """The index of the first potential sink, or NONE, and the steps taken."""
-    steps = 0
-    for i in range(len(candidates)):
-        is_sink, tests = examine(rest, candidates[i])
-        steps += tests
+    i = steps = 0
+    while True:
+        while i < len(candidates) and rest.out_degree[candidates[unsigned(i)]]:
+            i += 1
+        if i == len(candidates):
+            return NONE, steps + i
+        if len(rest.rank) > CACHED_VERTICES:
+            prepare_to_examine(rest, part(candidates, i, len(candidates)))
+        is_sink, tests = examine(rest, candidates[unsigned(i)])
+        i, steps = i + 1, steps + tests
         if is_sink:
-            return i, steps + i + 1
-    return NONE, steps + len(candidates)
+            return i - 1, steps + i
 
 
 @loop

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop, view
+from pdagbench.algorithms.jit import kernel, loop, signed, view
 from pdagbench.algorithms.layout import (
     NONE,
     Adjacency,
@@ -17,7 +17,7 @@ from pdagbench.algorithms.layout import (
     parents,
     vertex_count,
 )
-from pdagbench.algorithms.pointers import part
+from pdagbench.algorithms.pointers import part, prefetch
 from pdagbench.algorithms.relations import Relations, count_leading_neighbours, new_relations, row
 
 
@@ -66,6 +66,18 @@ def examine(rest: Remainder, v: int) -> tuple[bool, int]:
             return False, tests + passed + 1
         tests += i
     return True, tests
+
+
+@loop
+def prepare_to_examine(rest: Remainder, coming: Array) -> None:
+    """Start to load what the first test of each coming vertex reads, in stages."""
+    links, end, (pool, offset) = rest.links, rest.end, rest.relations
+    if len(coming) > 24 and len(links):
+        prefetch(end, coming[24])
+        prefetch(rest.g[0], 3 * coming[24])
+        prefetch(links, end[coming[16]] - 1)
+        prefetch(offset, links[signed(end[coming[10]]) - 1])
+        prefetch(pool, offset[links[signed(end[coming[5]]) - 1]])
 
 
 @loop
