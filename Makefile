@@ -48,7 +48,7 @@ baseline: install
 	$(BIN)/pdagbench regress --accept
 
 speed: install
-	$(BIN)/python tests/speed/table.py
+	$(BIN)/python tests/speed/table.py $(ONLY)
 
 # The container has the thesis's limits: 8 GB, no swap, and 6 CPUs if the engine has that many.
 DOCKER ?= docker

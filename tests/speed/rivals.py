@@ -1,0 +1,93 @@
+"""Rows that set the library beside the fastest peers, from and to plain Python lists."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from importlib.util import find_spec
+
+import numpy as np
+from measuring import Case, Job, Measure, Reading, timed, traced
+from sample import Sample
+
+import pdagbench as pb
+from pdagbench.generators import families
+from pdagbench.generators.chordal import subtree_graph
+
+EXTENSION_SIZES = (5, 30, 100, 300, 3000)
+NETWORKS = ("cancer", "asia", "alarm", "pathfinder", "andes", "link", "munin")
+# Classes of 1,000 DAGs or more that cliquepicking lists within seconds. It panics on a complete
+# graph, and the real classes of that size would take it gigabytes.
+CLASSES = {
+    "matching of 24": lambda: families.matching(24),
+    "clique of 6 with leaves": lambda: families.clique_with_leaves(12),
+    "6 triangles on a hub": lambda: families.friendship(13),
+    "barbell of 10": lambda: families.barbell(10),
+    "subtree graph of 12": lambda: subtree_graph(12, 2, seed=3),
+}
+
+
+def cases() -> Iterator[Case]:
+    ours = partial(traced, _extend)
+    peers = {"pybnesian": partial(timed, _pybnesian), "andrey": partial(timed, _andrey)}
+    name = "peers: lists in to arcs out"
+    yield Case(name, ours, peers, EXTENSION_SIZES, lacks=_lacks(*peers))
+    yield Case(f"{name}, real", ours, peers, NETWORKS, lacks=_lacks(*peers, "pgmpy"))
+
+    peer = {"cliquepicking.mec_list_dags": cache(_for_each_dag(timed, _cliquepicking))}
+    for lister in (pb.extensions, pb.extension_batches):
+        ours = _for_each_dag(traced, lambda s, lister=lister: deque(lister(_class_of(s)), 0))
+        name = f"peers: {lister.__name__}"
+        yield Case(name, ours, peer, tuple(CLASSES), "DAGs", _lacks("cliquepicking"))
+
+
+def _lacks(*modules: str) -> str:
+    return "" if all(map(find_spec, modules)) else "needs `make peers`"
+
+
+def _extend(sample: Sample) -> list:
+    return pb.extend(pb.PDAG.from_edges(*sample.lists)).arcs
+
+
+def _pybnesian(sample: Sample) -> list:
+    from pybnesian import PartiallyDirectedGraph
+
+    arcs, edges, vertices = sample.lists
+    return PartiallyDirectedGraph(vertices, arcs, edges).to_dag().arcs()
+
+
+def _andrey(sample: Sample) -> list:
+    from andrey.core.orient import ARROW, TAIL, pdag2dag
+
+    arcs, edges, vertices = sample.lists
+    position = {name: i for i, name in enumerate(vertices)}
+    marks = np.zeros((len(vertices), len(vertices)), np.int8)
+    for pairs, mark in ((arcs, ARROW), (edges, TAIL)):
+        for u, v in pairs:
+            marks[position[u], position[v]], marks[position[v], position[u]] = TAIL, mark
+    tails, heads = np.nonzero(pdag2dag(marks) == TAIL)
+    return [(vertices[u], vertices[v]) for u, v in zip(tails.tolist(), heads.tolist(), strict=True)]
+
+
+def _cliquepicking(sample: Sample) -> list:
+    from cliquepicking import mec_list_dags
+
+    return mec_list_dags(_both_ways(sample))
+
+
+@cache
+def _class_of(sample: Sample) -> pb.PDAG:
+    return CLASSES[sample.size]()
+
+
+@cache
+def _both_ways(sample: Sample) -> list[tuple[int, int]]:
+    arcs, edges = _class_of(sample).arc_array(), _class_of(sample).edge_array()
+    return list(map(tuple, np.vstack((arcs, edges, edges[:, ::-1])).tolist()))
+
+
+def _for_each_dag(measure: Callable[[Job, Sample], Reading], job: Job) -> Measure:
+    def divided(sample: Sample) -> Reading:
+        seconds, peak = measure(job, sample)
+        return Reading(seconds / sum(map(len, pb.extension_batches(_class_of(sample)))), peak)
+
+    return divided
