@@ -59,7 +59,7 @@ _COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     ".gz": partial(gzip.compress, compresslevel=6, mtime=0),
     ".xz": partial(lzma.compress, preset=2),
 }
-_CHUNK = 1 << 26
+_CHUNK = 1 << 22
 
 
 def read(path: str | Path, format: str | None = None) -> PDAG:

@@ -75,8 +75,9 @@ def render(graph: PDAG, delimiter: str = ",", header: bool = True) -> bytes:
 
 def _readings(line: bytes) -> Iterator[tuple[str, list[str]]]:
     """The line's cells, under each delimiter that gives two or more."""
-    for delimiter in table.DELIMITERS:
-        row = line.decode(errors="replace").strip("\n" + " " * (delimiter == " "))
+    decoded = line.decode(errors="replace")
+    for delimiter in filter(decoded.__contains__, table.DELIMITERS):
+        row = decoded.strip("\n" + " " * (delimiter == " "))
         cells = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
         if len(cells) > 1:
             yield delimiter, [cell.strip() for cell in cells]
@@ -105,13 +106,14 @@ def _is_prose(data: bytes, columns: _Columns) -> bool:
 
 
 def _parse(data: bytes, columns: _Columns) -> PDAG:
-    if len(columns.titles) == 2 and columns.tail == 0:
+    first = data[columns.offset : columns.offset + 1]
+    if len(columns.titles) == 2 and columns.tail == 0 and first.isdigit():
         body = text.as_array(data, columns.offset)
         is_plain, numbers, ends = integer_pairs.scan(body, ord(columns.delimiter))
         if is_plain:
             return edges.assemble(numbers.tolist(), ends.reshape(-1, 2), None)
-    sample = _sample(data, columns)
-    if data.startswith(b'"', columns.offset) and _has_row_numbers(sample, len(columns.titles)):
+    sample = _sample(data, columns) if first == b'"' or len(columns.titles) > 2 else []
+    if first == b'"' and _has_row_numbers(sample, len(columns.titles)):
         # R's write.table gives its row names no title.
         columns = _Columns(*columns[:2], ["", *columns.titles], columns.tail + 1, columns.head + 1)
     others = [c for c in range(len(columns.titles)) if c not in (columns.tail, columns.head)]

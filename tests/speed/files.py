@@ -1,9 +1,12 @@
-"""Rows for each format's reader and writer, beside pandas on the same file or the same table."""
+"""Rows for each format's reader and writer, beside the library that people would use instead."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 from measuring import Case, call
@@ -11,25 +14,43 @@ from sample import DENSE_SIZES, SIZES, Sample
 
 import pdagbench as pb
 
-# The format, the suffix, the sample's graph, and what `pandas.read_csv` needs to split the file.
-# A file that is no table is read as one column of lines.
-SPACES, LINES = {"sep": " ", "skiprows": 1, "header": None}, {"sep": "\a", "header": None}
+
+class Rival(NamedTuple):
+    name: str
+    read: Callable[[Path], Any]
+    write: Callable[[Any, Path], object]
+
+
+def _pandas(**options: object) -> Rival:
+    return Rival("pandas", partial(pd.read_csv, **options), pd.DataFrame.to_csv)
+
+
+NUMPY = Rival("numpy", np.load, lambda matrix, path: np.save(path, matrix))
+GRAPHML = Rival("networkx", nx.read_graphml, nx.write_graphml_xml)
+JSON = Rival(
+    "networkx",
+    lambda path: nx.node_link_graph(json.loads(path.read_bytes())),
+    lambda graph, path: path.write_text(json.dumps(nx.node_link_data(graph))),
+)
+SPACES = _pandas(sep=" ", skiprows=1, header=None)
+
+# The format, the suffix, the sample's graph, and the baseline.
 FILES = (
     ("thesis", ".txt", "pdag", SPACES),
     ("thesis", ".txt.gz", "pdag", SPACES),
     ("thesis-undirected", ".txt", "cycle", SPACES),
-    ("csv", ".csv", "named", {}),
-    ("tsv", ".tsv", "named", {"sep": "\t"}),
-    ("headerless", ".csv", "named", {"header": None}),
-    ("tetrad", ".txt", "named", {"sep": " ", "skiprows": 4, "header": None}),
-    ("json", ".json", "named", LINES),
-    ("graphml", ".graphml", "named", LINES),
+    ("csv", ".csv", "named", _pandas()),
+    ("tsv", ".tsv", "named", _pandas(sep="\t")),
+    ("headerless", ".csv", "named", _pandas(header=None)),
+    ("tetrad", ".txt", "named", _pandas(sep=" ", skiprows=4, header=None)),
+    ("json", ".json", "named", JSON),
+    ("graphml", ".graphml", "named", GRAPHML),
 )
 MATRICES = (
-    ("ges", ".csv", "named", {"index_col": 0}),
-    ("pcalg", ".csv", "named", {"index_col": 0}),
-    ("causal-learn", ".txt", "from_zero", {"sep": " ", "header": None}),
-    ("ges", ".npy", "from_zero", None),
+    ("ges", ".csv", "named", _pandas(index_col=0)),
+    ("pcalg", ".csv", "named", _pandas(index_col=0)),
+    ("causal-learn", ".txt", "from_zero", _pandas(sep=" ", header=None)),
+    ("ges", ".npy", "from_zero", NUMPY),
 )
 
 
@@ -39,26 +60,24 @@ def cases() -> Iterator[Case]:
             yield from _both_ways(*entry, sizes)
 
 
-def _both_ways(format, suffix, graph, options, sizes) -> Iterator[Case]:
+def _both_ways(
+    format: str, suffix: str, graph: str, rival: Rival, sizes: tuple[int, ...]
+) -> Iterator[Case]:
     def path(sample: Sample) -> Path:
         return sample.file(graph, format, suffix)
 
-    def copy(sample: Sample) -> Path:
-        return sample.folder / f"copy{suffix}"
-
-    load = np.load if options is None else partial(pd.read_csv, **options)
-    loaded = cache(lambda s: load(path(s)))
+    loaded = cache(lambda s: rival.read(path(s)))
     yield call(
         f"read {format} {suffix}",
         lambda s: pb.read(path(s), format),
-        "numpy load" if options is None else "pandas read_csv",
-        lambda s: load(path(s)),
+        rival.name,
+        lambda s: rival.read(path(s)),
         sizes,
     )
     yield call(
         f"write {format} {suffix}",
-        lambda s: pb.write(getattr(s, graph), copy(s), format),
-        "numpy save" if options is None else "pandas to_csv",
-        lambda s: np.save(copy(s), loaded(s)) if options is None else loaded(s).to_csv(copy(s)),
+        lambda s: pb.write(getattr(s, graph), s.folder / f"copy{suffix}", format),
+        rival.name,
+        lambda s: rival.write(loaded(s), s.folder / f"copy{suffix}"),
         sizes,
     )
