@@ -7,6 +7,7 @@ ignores NUMBA_BOUNDSCHECK on a cache hit. So the cache folder is named after bot
 import hashlib
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -64,13 +65,23 @@ def announce_compiling(callback: Callable[[], None]) -> None:
 def _compile(function: Function, **options: bool) -> Function:
     users_folder = numba.config.CACHE_DIR
     root = users_folder or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    key = _cache_key(Path(function.__code__.co_filename).parent)
-    numba.config.CACHE_DIR = str(Path(root, "pdagbench", key))
+    folder = Path(root, "pdagbench", _cache_key(Path(function.__code__.co_filename).parent))
+    numba.config.CACHE_DIR = str(folder)
     try:
-        decorate = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+        decorate = numba.njit(
+            cache=_is_writable(folder), error_model="numpy", no_cfunc_wrapper=True, **options
+        )
         return cast(Function, decorate(function))
     finally:
         numba.config.CACHE_DIR = users_folder
+
+
+@cache
+def _is_writable(folder: Path) -> bool:
+    """If it is not, Numba would fail, or fall back on a folder that does go stale."""
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return os.access(folder, os.W_OK)
 
 
 @cache
