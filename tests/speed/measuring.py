@@ -78,7 +78,8 @@ def launched(*arguments: object) -> Reading:
     done = subprocess.run(
         [sys.executable, "-S", "-c", LAUNCHER, *command], capture_output=True, text=True
     )
-    if done.returncode:
+    # Exit 1 is a negative answer, such as a peer's wrong results in a merged run.
+    if done.returncode not in (0, 1) or "Traceback" in done.stderr:
         raise RuntimeError(f"{' '.join(command)} ended with {done.returncode}:\n{done.stderr}")
     seconds, peak = done.stdout.split()
     return Reading(float(seconds), int(peak) * MAXRSS_UNIT)
