@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
-from tqdm import tqdm
 
 from pdagbench.algorithms.classes import graph_classes
 from pdagbench.algorithms.errors import GraphError
@@ -18,6 +17,7 @@ from pdagbench.algorithms.graph import PDAG
 from pdagbench.datasets import formats
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import KINDS, Instance, read_manifest, write_manifest
+from pdagbench.datasets.progress import Progress
 from pdagbench.datasets.stamps import stamp
 from pdagbench.datasets.suites import SUITES, Recipe
 
@@ -71,7 +71,9 @@ def generate(
             if recipe.name not in done:
                 by_source[repr(recipe.call.steps()[0])].append(recipe)
         hide = None if progress and by_source else True
-        with tqdm(total=len(recipes) - len(done), desc=suite, unit="graph", disable=hide) as bar:
+        with Progress(
+            total=len(recipes) - len(done), desc=suite, unit="graph", disable=hide
+        ) as bar:
             try:
                 list(pool.map(write, by_source.values()))
             finally:

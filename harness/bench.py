@@ -8,10 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.datasets.manifest import Instance
+from pdagbench.datasets.progress import Progress
 from pdagbench.harness import machine
 from pdagbench.harness.ledger import Ledger, open_ledger
 from pdagbench.harness.provenance import Code, Settings, describe_run, differences, same_data
@@ -142,7 +141,9 @@ def _measure(jobs: list[Job], run: Run, ledger: Ledger, code: Code) -> float:
     pause = 0.5 if sys.stderr.isatty() else 30  # a log file should stay readable
     with (
         ledger.appending() as append,
-        tqdm(total=total, unit="cell", mininterval=pause, maxinterval=pause, smoothing=0) as bar,
+        Progress(
+            total=total, unit="cell", mininterval=pause, maxinterval=pause, smoothing=0
+        ) as bar,
         closing(scheduler.run(jobs)) as events,
     ):
         for event in events:
@@ -169,4 +170,4 @@ def _confinements(about: Mapping[str, Any]) -> list[Confinement]:
 
 
 def _say(text: str) -> None:
-    tqdm.write(text, file=sys.stderr)
+    Progress.write(text, file=sys.stderr)
