@@ -11,9 +11,11 @@ from pdagbench.plots.content import Table, count, rounded, show
 def summary(rows: pd.DataFrame, about: dict[str, Any]) -> str:
     ended = rows["status"].value_counts().reindex(STATUSES, fill_value=0)
     finished = all(selection["finished"] for selection in about["selections"])
+    culprits = ", ".join(sorted(set(rows.loc[rows["status"] == "wrong", "algorithm"])))
+    wrong = f"{ended['wrong']:,}, from {culprits}" if culprits else "0"
     return (
         f"Graphs: {rows['instance'].nunique():,}. Algorithms: {rows['algorithm'].nunique()}."
-        f" Results: {len(rows):,}. Wrong answers: {ended['wrong']:,}. Timeouts:"
+        f" Results: {len(rows):,}. Wrong answers: {wrong}. Timeouts:"
         f" {ended['timeout']:,}. Crashes or lack of memory: {ended['crash'] + ended['memory']:,}."
     ) + ("" if finished else " The run is unfinished.")
 

@@ -107,7 +107,7 @@ def test_the_summary_counts_failures_and_admits_an_unfinished_run(made):
     cells = {"dt": "timeout", "wbl": "timeout", "ts": "wrong", "auto": 1}
     run = made.run([graph], [made.row(graph, *cell) for cell in cells.items()], finished=False)
     summary = facts.summary(flatten(run), run.about)
-    assert "Wrong answers: 1. Timeouts: 2." in summary
+    assert "Wrong answers: 1, from ts. Timeouts: 2." in summary
     assert summary.endswith("unfinished.")
 
 
