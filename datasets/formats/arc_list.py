@@ -1,6 +1,7 @@
 """Arc lists in CSV and TSV: a row for each arc, and two opposite rows for an undirected edge."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import compress
 from typing import NamedTuple
@@ -26,6 +27,7 @@ HEADERS = (
     ("node1", "node2"),
 )
 NO_HEADER = "an arc list needs a header such as from,to, or else the format headerless"
+_NUMBER = re.compile(r"-?\d[-+.,\deE]*")
 
 
 class _Columns(NamedTuple):
@@ -117,9 +119,10 @@ def _parse(data: bytes, columns: _Columns) -> PDAG:
         # R's write.table gives its row names no title.
         columns = _Columns(*columns[:2], ["", *columns.titles], columns.tail + 1, columns.head + 1)
     others = [c for c in range(len(columns.titles)) if c not in (columns.tail, columns.head)]
-    mark = _mark_column(columns.titles, others, sample)
-    skip = tuple(c for c in others if c != mark)
+    skip = tuple(c for c in others if _holds_numbers(columns.titles[c], c, sample))
     rows = table.split(data, columns.delimiter, columns.offset, skip)
+    marking = (c for c in others if c not in skip and _holds_marks(columns.titles[c], c, rows))
+    mark = next(marking, None)
     starts, lines = _whole_rows(rows, columns, max(columns.tail, columns.head, mark or 0) + 1)
 
     tails, heads = rows.cells[starts + columns.tail], rows.cells[starts + columns.head]
@@ -156,12 +159,17 @@ def _has_row_numbers(sample: list[list[str]], width: int) -> bool:
     return bool(found) and found == [str(r + 1) for r in range(len(sample))]
 
 
-def _mark_column(titles: list[str], others: list[int], sample: list[list[str]]) -> int | None:
-    """The column that tells arcs from undirected edges, if there is one."""
-    for c in others:
-        if any(edges.is_mark(titles[c], from_text(row[c])) for row in sample if c < len(row)):
-            return c
-    return None
+def _holds_numbers(title: str, column: int, sample: list[list[str]]) -> bool:
+    """Weights and row numbers are all different, so they are slow to read and worth skipping."""
+    cells = [row[column] for row in sample if column < len(row)]
+    return any(map(_NUMBER.fullmatch, cells)) and not any(edges.is_mark(title, c) for c in cells)
+
+
+def _holds_marks(title: str, column: int, rows: Table) -> bool:
+    """Whether the column tells arcs from undirected edges, in any row."""
+    starts = rows.starts[:-1][np.diff(rows.starts) > column]
+    found = np.flatnonzero(np.bincount(rows.cells[starts + column]))
+    return any(edges.is_mark(title, from_text(rows.texts[cell])) for cell in found.tolist())
 
 
 def _whole_rows(rows: Table, columns: _Columns, needed: int) -> tuple[Array, Array]:

@@ -13,13 +13,13 @@ from pdagbench.datasets.formats.text import LineError
 
 ARROW = r"[-<o@*]-{1,3}[->o@*]|->|<-|--"
 KINDS = {
-    **dict.fromkeys(("-->", "->", "directed"), FORWARD),
-    **dict.fromkeys(("<--", "<-"), BACKWARD),
+    **dict.fromkeys(("-->", "->", "→", "directed"), FORWARD),
+    **dict.fromkeys(("<--", "<-", "←"), BACKWARD),
     **dict.fromkeys(("---", "--", "undirected"), UNDIRECTED),
 }
 TRUTHS = {"true": 1, "yes": 1, "1": 1, "false": 0, "no": 0, "0": 0}
 
-_MARK = re.compile(rf"{ARROW}|(?:un|bi|non)?directed")
+_MARK = re.compile(rf"{ARROW}|[→←↔]|(?:un|bi|non)?directed")
 
 
 def is_mark(field: str, value: object) -> bool:

@@ -324,3 +324,20 @@ def test_the_suffix_chooses_the_format(tmp_path):
     for name, format in ("g.dot", None), ("g.npy", None), ("g.npy", "csv"), ("g.csv", "dot"):
         with pytest.raises(pb.GraphError, match="pcalg"):
             pb.write(FROM_ZERO, tmp_path / name, format)
+
+
+@pytest.mark.parametrize("early", ["", "causal"])
+def test_a_mark_far_down_an_arc_list_is_not_overlooked(early, tmp_path):
+    rows = "".join(f"v{i},w{i},{early}\n" for i in range(2000))
+    (tmp_path / "late.csv").write_text(f"from,to,type\n{rows}x,y,undirected\n")
+    with pytest.raises(pb.GraphError, match="is not a PDAG edge"):
+        pb.read(tmp_path / "late.csv")
+
+
+def test_arrows_as_single_characters_are_marks(tmp_path):
+    path = tmp_path / "arrows.csv"
+    path.write_text("from,to,weight,edge\na,b,0.5,→\nb,c,2,←\n", encoding="utf-8")
+    assert pb.read(path).arcs == [("a", "b"), ("c", "b")]
+    path.write_text("from,to,edge\na,b,↔\n", encoding="utf-8")
+    with pytest.raises(pb.GraphError, match="'↔' is not a PDAG edge"):
+        pb.read(path)
