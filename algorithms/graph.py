@@ -88,6 +88,8 @@ class PDAG:
     @classmethod
     def from_networkx(cls, graph: "nx.Graph[Any]") -> "PDAG":
         """Convert a Graph, or a DiGraph with an undirected edge as two opposite arcs."""
+        if not hasattr(graph, "is_directed"):
+            raise GraphError(f"expected a networkx graph, got {type(graph).__name__}")
         if graph.is_directed():
             return cls.from_edges(arcs=graph.edges(), vertices=graph)
         return cls.from_edges(edges=graph.edges(), vertices=graph)
@@ -158,7 +160,10 @@ class PDAG:
 
     def oriented(self, directions: ArrayLike) -> "PDAG":
         """Direct each (u, v) of `edges`: u → v where `directions` is true, else v → u."""
-        forward = np.asarray(directions, dtype=bool)
+        given = np.asarray(directions)
+        forward = given.astype(bool, copy=False)
+        if forward is not given and not np.array_equal(forward, given):
+            raise GraphError("a direction is true or false, or else 1 or 0")
         if forward.shape != (self.n_edges,):
             raise GraphError(f"expected {self.n_edges} directions, got shape {forward.shape}")
         marks = self._marks.copy()

@@ -62,6 +62,8 @@ def extend(
     """
     graph, format = _read(file, format)
     if out and out.suffix.lower() in PICTURES:
+        if to:
+            raise click.UsageError(f"--to {to} does not go with the picture {out}")
         _draw(graph, algorithm, out)
         return
     with _interruptible():

@@ -112,3 +112,16 @@ def test_sets_give_the_same_answer_in_every_process_and_the_import_is_light():
     )
     answers = {subprocess.check_output([sys.executable, "-c", program]) for _ in range(2)}
     assert len(answers) == 1
+
+
+def test_directions_must_be_truth_values():
+    g = pb.PDAG.from_edges(edges=[("a", "b"), ("b", "c")])
+    assert g.oriented([1, 0]).arcs == [("a", "b"), ("c", "b")]
+    for directions in [1, -1], ["False", "False"]:
+        with pytest.raises(pb.GraphError, match="true or false"):
+            g.oriented(directions)
+
+
+def test_from_networkx_refuses_other_objects():
+    with pytest.raises(pb.GraphError, match="networkx graph, got list"):
+        pb.PDAG.from_networkx([("a", "b")])
