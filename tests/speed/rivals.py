@@ -12,6 +12,7 @@ from sample import Sample
 import pdagbench as pb
 from pdagbench.generators import families
 from pdagbench.generators.chordal import subtree_graph
+from pdagbench.harness.peers import PEERS
 
 EXTENSION_SIZES = (5, 30, 100, 300, 3000)
 NETWORKS = ("cancer", "asia", "alarm", "pathfinder", "andes", "link", "munin")
@@ -69,9 +70,7 @@ def _andrey(sample: Sample) -> list:
 
 
 def _cliquepicking(sample: Sample) -> list:
-    from cliquepicking import mec_list_dags
-
-    return mec_list_dags(_both_ways(sample))
+    return _prepared(sample)()
 
 
 @cache
@@ -80,9 +79,8 @@ def _class_of(sample: Sample) -> pb.PDAG:
 
 
 @cache
-def _both_ways(sample: Sample) -> list[tuple[int, int]]:
-    arcs, edges = _class_of(sample).arc_array(), _class_of(sample).edge_array()
-    return list(map(tuple, np.vstack((arcs, edges, edges[:, ::-1])).tolist()))
+def _prepared(sample: Sample) -> Callable[[], list]:
+    return PEERS["cliquepicking"].prepare(_class_of(sample))
 
 
 def _for_each_dag(measure: Callable[[Job, Sample], Reading], job: Job) -> Measure:
