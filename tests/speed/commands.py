@@ -55,7 +55,8 @@ def cases() -> Iterator[Case]:
 
 
 def _run(command: str, arguments: Arguments, sample: Sample) -> Reading:
-    return launched("-m", "pdagbench", command, *arguments(sample))
+    exits = (0, 1) if command == "merge" else (0,)  # The reference holds peers' wrong answers.
+    return launched("-m", "pdagbench", command, *arguments(sample), exits=exits)
 
 
 def _warm(command: str, arguments: Arguments) -> Callable[[Sample], Reading]:

@@ -72,14 +72,13 @@ def traced(job: Job, sample: Sample) -> Reading:
         tracemalloc.stop()
 
 
-def launched(*arguments: object) -> Reading:
+def launched(*arguments: object, exits: tuple[int, ...] = (0,)) -> Reading:
     """Run Python once. The peak is the resident memory of its largest process."""
     command = [sys.executable, *map(str, arguments)]
     done = subprocess.run(
         [sys.executable, "-S", "-c", LAUNCHER, *command], capture_output=True, text=True
     )
-    # Exit 1 is a negative answer, such as a peer's wrong results in a merged run.
-    if done.returncode not in (0, 1) or "Traceback" in done.stderr:
+    if done.returncode not in exits or "Traceback" in done.stderr:
         raise RuntimeError(f"{' '.join(command)} ended with {done.returncode}:\n{done.stderr}")
     seconds, peak = done.stdout.split()
     return Reading(float(seconds), int(peak) * MAXRSS_UNIT)
