@@ -22,7 +22,8 @@ class Rival(NamedTuple):
 
 
 def _pandas(**options: object) -> Rival:
-    return Rival("pandas", partial(pd.read_csv, **options), pd.DataFrame.to_csv)
+    write = partial(pd.DataFrame.to_csv, index="index_col" in options)
+    return Rival("pandas", partial(pd.read_csv, **options), write)
 
 
 NUMPY = Rival("numpy", np.load, lambda matrix, path: np.save(path, matrix))
