@@ -5,13 +5,16 @@ ARGS ?=
 
 BIN := .venv/bin
 INSTALLED := .venv/installed
-# mypy cannot follow an editable install, so it reads the package from a folder of links.
-LINKS := build/typing/pdagbench
+# mypy, editors and import-linter cannot follow setuptools' editable hook, so `make install` also
+# puts a folder of links on the path, in the shape of the installed package.
+LINKS := .venv/src/pdagbench
 LAYERS := algorithms generators datasets harness plots
 
 .PHONY: install peers dataset bench figures test lint regress baseline speed
 
 install: $(INSTALLED)
+	@mkdir -p $(LINKS) && ln -sfn $(addprefix ../../../,$(wildcard api/*.py api/py.typed) api/cli $(LAYERS)) $(LINKS)
+	@for site in .venv/lib/python*/site-packages; do echo ../../../src > $$site/pdagbench-links.pth; done
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
@@ -37,9 +40,7 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@rm -rf $(LINKS) && mkdir -p $(LINKS)
-	@ln -sf $(addprefix ../../../,$(wildcard api/*) $(LAYERS)) $(LINKS)
-	cd $(dir $(LINKS)) && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p pdagbench
+	cd $(dir $(LINKS)) && ../bin/mypy --config-file ../../pyproject.toml -p pdagbench
 
 regress: install
 	$(BIN)/pdagbench regress $(if $(BASE),--base "$(BASE)")

@@ -4,17 +4,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pdagbench.algorithms.auto import auto
-from pdagbench.algorithms.compelled import closed_marks, essential_marks
+from pdagbench.algorithms.close.compelled import closed_marks, essential_marks
+from pdagbench.algorithms.close.meek_rules import apply_rules
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG, require_graph
-from pdagbench.algorithms.meek_rules import apply_rules
+from pdagbench.algorithms.extend.auto.routes import auto
+from pdagbench.algorithms.graph.pdag import (
+    PDAG,
+    arrays,
+    ranked,
+    require_graph,
+)
 
 
 def _is_cpdag(graph: PDAG) -> bool:
     rank, extendable, _ = auto(graph)
     return extendable and np.array_equal(
-        graph._marks, essential_marks(graph._pairs, graph._ranked(rank)._marks, rank)
+        arrays(graph).marks,
+        essential_marks(arrays(graph).pairs, arrays(ranked(graph, rank)).marks, rank),
     )
 
 
@@ -24,7 +30,9 @@ def _is_closed(graph: PDAG) -> bool:
     rank, extendable, _ = auto(graph)
     if not extendable:
         return apply_rules(graph)[0].n_edges == graph.n_edges
-    return np.array_equal(graph._marks, closed_marks(graph._pairs, graph._marks, rank)[0])
+    return np.array_equal(
+        arrays(graph).marks, closed_marks(arrays(graph).pairs, arrays(graph).marks, rank)[0]
+    )
 
 
 CLASSES: dict[str, tuple[str, Callable[[PDAG], bool]]] = {

@@ -2,32 +2,39 @@
 
 from collections.abc import Callable
 
-from pdagbench.algorithms import compelled, dor_tarsi, kahn, meek_rules, subclasses, wbl
-from pdagbench.algorithms.auto import auto
-from pdagbench.algorithms.branching import start_meek, start_source
-from pdagbench.algorithms.cursor import Enumerator
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import Adjacency, Array, Ranking
-from pdagbench.algorithms.linear_delay import start_linear
+from pdagbench.algorithms.close import compelled, meek_rules
+from pdagbench.algorithms.enumerate.branching import start_meek, start_source
+from pdagbench.algorithms.enumerate.cursor import Enumerator
+from pdagbench.algorithms.enumerate.linear_delay import start_linear
+from pdagbench.algorithms.extend import cardinality, dor_tarsi, kahn, lexicographic, wbl
+from pdagbench.algorithms.extend.auto.routes import auto
+from pdagbench.algorithms.graph.layout import Adjacency, Array, Ranking
+from pdagbench.algorithms.graph.pdag import (
+    PDAG,
+    arrays,
+    with_marks,
+)
 from pdagbench.algorithms.solver import Outcome, Solver, conclude
 
 
 def _eliminator(summary: str, kernel: Callable[[Adjacency], Ranking]) -> Solver:
     """An extender for any graph, which leaves the rank NONE on the vertices that it is stuck on."""
-    return Solver(summary, "any", lambda g: conclude(g, kernel(g._adjacency), leaves_stuck=True))
+    return Solver(
+        summary, "any", lambda g: conclude(g, kernel(arrays(g).adjacency), leaves_stuck=True)
+    )
 
 
 def _specialist(summary: str, accepts: str, kernel: Callable[[Adjacency], Ranking]) -> Solver:
-    return Solver(summary, accepts, lambda g: conclude(g, kernel(g._adjacency)))
+    return Solver(summary, accepts, lambda g: conclude(g, kernel(arrays(g).adjacency)))
 
 
 def _wbl(graph: PDAG, pairs: Array, marks: Array) -> Outcome:
-    return conclude(graph, wbl.wbl(graph._adjacency, pairs, marks), leaves_stuck=True)
+    return conclude(graph, wbl.wbl(arrays(graph).adjacency, pairs, marks), leaves_stuck=True)
 
 
 def _shuffled_edges(graph: PDAG) -> tuple[Array, Array]:
-    order = dor_tarsi.scan_order(len(graph._pairs))
-    return graph._pairs[order], graph._marks[order]
+    order = dor_tarsi.scan_order(len(arrays(graph).pairs))
+    return arrays(graph).pairs[order], arrays(graph).marks[order]
 
 
 def _meek_then_extend(graph: PDAG) -> Outcome:
@@ -43,8 +50,8 @@ def _close_by_extension(graph: PDAG) -> Outcome:
     rank, extendable, steps = auto(graph)
     if not extendable:
         return Outcome(None, None, steps)
-    closed, more = compelled.closed_marks(graph._pairs, graph._marks, rank)
-    return Outcome(graph._with_marks(closed), None, steps + more)
+    closed, more = compelled.closed_marks(arrays(graph).pairs, arrays(graph).marks, rank)
+    return Outcome(with_marks(graph, closed), None, steps + more)
 
 
 EXTENDERS = {
@@ -60,16 +67,16 @@ EXTENDERS = {
     "wbl": Solver(
         "Wienöbst, Bannach and Liśkiewicz (Listing 2.3)",
         "any",
-        lambda g: _wbl(g, g._pairs, g._marks),
+        lambda g: _wbl(g, arrays(g).pairs, arrays(g).marks),
     ),
     "wbl+do": _eliminator("WBL in a degeneracy order (Listing 2.4)", wbl.wbl_degeneracy),
     "wbl-random": Solver("WBL in a random edge order (Figure 4.5)", "any", _wbl, _shuffled_edges),
     "meek": Solver("Meek's rules, then mpdag (Section 3.3)", "any", _meek_then_extend),
     "ts": _specialist("Kahn's topological sort", "directed", kahn.ts),
-    "mcs": _specialist("Maximum cardinality search", "undirected", subclasses.mcs),
-    "lbfs": _specialist("Lexicographic BFS (Listing 2.5)", "undirected", subclasses.lbfs),
-    "cpdag": _specialist("MCS on each undirected component", "cpdag", subclasses.cpdag),
-    "mpdag": _specialist("LBFS on each bucket, parents first", "mpdag", subclasses.mpdag),
+    "mcs": _specialist("Maximum cardinality search", "undirected", cardinality.mcs),
+    "lbfs": _specialist("Lexicographic BFS (Listing 2.5)", "undirected", lexicographic.lbfs),
+    "cpdag": _specialist("MCS on each undirected component", "cpdag", cardinality.cpdag),
+    "mpdag": _specialist("LBFS on each bucket, parents first", "mpdag", lexicographic.mpdag),
 }
 
 CLOSURES = {

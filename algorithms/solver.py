@@ -8,8 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import NONE, Array, Ranking
+from pdagbench.algorithms.graph.layout import NONE, Array, Ranking
+from pdagbench.algorithms.graph.pdag import (
+    PDAG,
+    ranked,
+)
 
 Entry = TypeVar("Entry")
 
@@ -41,7 +44,7 @@ def conclude(graph: PDAG, ranking: Ranking, leaves_stuck: bool = False) -> Outco
     """Direct the graph's edges as a kernel ranked their ends."""
     rank, extendable, steps = ranking
     if extendable:
-        return Outcome(graph._ranked(rank), None, steps)
+        return Outcome(ranked(graph, rank), None, steps)
     return Outcome(None, np.flatnonzero(rank == NONE) if leaves_stuck else None, steps)
 
 

@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pdagbench.algorithms.checker import check
-    from pdagbench.algorithms.closure import cpdag, meek_closure
-    from pdagbench.algorithms.enumeration import extension_batches, extensions
-    from pdagbench.algorithms.errors import GraphError, InvalidExtensionError, NotExtendableError
-    from pdagbench.algorithms.extension import extend
-    from pdagbench.algorithms.graph import PDAG
+    from pdagbench.algorithms.dispatch import extend, extension_batches, extensions, meek_closure
+    from pdagbench.algorithms.equivalence import cpdag
+    from pdagbench.algorithms.errors import GraphError, InvalidExtensionError, PdagbenchError
+    from pdagbench.algorithms.graph.pdag import PDAG
+    from pdagbench.algorithms.verify.checker import check
+    from pdagbench.algorithms.verify.refusal import NotExtendableError
     from pdagbench.datasets.formats import read, write
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "GraphError",
     "InvalidExtensionError",
     "NotExtendableError",
+    "PdagbenchError",
     "check",
     "cpdag",
     "extend",
@@ -31,12 +32,16 @@ __all__ = [
 ]
 
 _HOMES = {
-    "algorithms.checker": ("check",),
-    "algorithms.closure": ("cpdag", "meek_closure"),
-    "algorithms.enumeration": ("extension_batches", "extensions"),
-    "algorithms.errors": ("GraphError", "InvalidExtensionError", "NotExtendableError"),
-    "algorithms.extension": ("extend",),
-    "algorithms.graph": ("PDAG",),
+    "algorithms.count.calls": ("arc_shares", "count", "parent_sets", "sample", "sample_batches"),
+    "algorithms.knowledge.calls": ("KnowledgeError", "with_knowledge"),
+    "algorithms.repair.calls": ("Repair", "repair"),
+    "harness.entrants.algorithm": ("Algorithm",),
+    "algorithms.dispatch": ("extend", "extension_batches", "extensions", "meek_closure"),
+    "algorithms.equivalence": ("cpdag",),
+    "algorithms.errors": ("GraphError", "InvalidExtensionError", "PdagbenchError"),
+    "algorithms.graph.pdag": ("PDAG",),
+    "algorithms.verify.checker": ("check",),
+    "algorithms.verify.refusal": ("NotExtendableError",),
     "datasets.formats": ("read", "write"),
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pdagbench.algorithms.graph import PDAG
+from pdagbench.algorithms.graph.pdag import PDAG
 
 
 class Call:

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from pdagbench.algorithms.classes import graph_classes
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets import formats
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import KINDS, Instance, read_manifest, write_manifest

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from pdagbench.algorithms.compiled import kernel
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.generators.common import numbered, require_count, require_share, require_size, stream
 from pdagbench.generators.orientations import only_arcs
 

@@ -7,9 +7,9 @@ from collections import defaultdict
 import numpy as np
 from scipy import sparse
 
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.compiled import kernel
+from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.generators.common import numbered, require_count, require_size, stream, valid_seed
 from pdagbench.generators.orientations import skeleton
 

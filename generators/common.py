@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import MAX_EDGES, MAX_VERTICES
+from pdagbench.algorithms.graph.layout import MAX_EDGES, MAX_VERTICES
+from pdagbench.algorithms.graph.pdag import PDAG
 
 
 def numbered(n: int, arcs: ArrayLike | None = None, edges: ArrayLike | None = None) -> PDAG:

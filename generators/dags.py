@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel
-from pdagbench.algorithms.layout import MAX_VERTICES, NONE, Array
+from pdagbench.algorithms.compiled import kernel
+from pdagbench.algorithms.graph.layout import MAX_VERTICES, NONE, Array
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.generators.common import (
     numbered,
     pair_count,

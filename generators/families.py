@@ -3,8 +3,8 @@
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.generators.common import numbered, pair_count, require_count, require_size
 
 

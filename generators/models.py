@@ -5,7 +5,7 @@ import random
 import networkx as nx
 import numpy as np
 
-from pdagbench.algorithms.graph import PDAG
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.generators.common import (
     numbered,
     pair_count,

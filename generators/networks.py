@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.generators.common import numbered
 
 NETWORKS = (

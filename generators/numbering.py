@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pdagbench.algorithms.dor_tarsi import scan_order
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.extend.dor_tarsi import scan_order
+from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.generators.common import require_count, stream
 
 

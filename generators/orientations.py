@@ -4,10 +4,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from pdagbench.algorithms.errors import NotExtendableError
-from pdagbench.algorithms.extension import extend
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.dispatch import extend
+from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.pdag import PDAG
+from pdagbench.algorithms.verify.refusal import NotExtendableError
 from pdagbench.generators.common import require_count, require_share, stream
 
 

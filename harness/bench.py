@@ -11,16 +11,16 @@ from typing import Any
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.datasets.manifest import Instance
 from pdagbench.datasets.progress import Progress
-from pdagbench.harness import machine
-from pdagbench.harness.ledger import Ledger, open_ledger
-from pdagbench.harness.provenance import Code, Settings, describe_run, differences, same_data
-from pdagbench.harness.pyperf_files import write_pyperf
-from pdagbench.harness.registry import Algorithm
-from pdagbench.harness.runs import Run, read_run
-from pdagbench.harness.scheduler import Scheduler
+from pdagbench.harness.entrants.registry import Algorithm
+from pdagbench.harness.execution import machine
+from pdagbench.harness.execution.scheduler import Scheduler
+from pdagbench.harness.execution.worker import Confinement, Job, Notice
+from pdagbench.harness.runs.ledger import Ledger, open_ledger
+from pdagbench.harness.runs.provenance import Code, Settings, describe_run, differences, same_data
+from pdagbench.harness.runs.pyperf_files import write_pyperf
+from pdagbench.harness.runs.run import Run, read_run
 from pdagbench.harness.selection import Selection
 from pdagbench.harness.summary import Summary
-from pdagbench.harness.worker import Confinement, Job, Notice
 
 
 def bench(

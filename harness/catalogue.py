@@ -1,7 +1,7 @@
 """What can be measured, as text."""
 
 from pdagbench.datasets.suites import SUITES
-from pdagbench.harness.registry import BUILT_IN, INSTALL_PEERS, installed_version, peers
+from pdagbench.harness.entrants.registry import BUILT_IN, INSTALL_PEERS, installed_version, peers
 
 _HEADINGS = {
     "extend": "Extenders, and the graphs that they accept:",

@@ -11,11 +11,11 @@ import numpy as np
 from scipy import stats
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.graph.layout import Array
 from pdagbench.datasets.cells import as_markdown
-from pdagbench.harness.provenance import differences, same_data
-from pdagbench.harness.results import Row
-from pdagbench.harness.runs import Run
+from pdagbench.harness.runs.provenance import differences, same_data
+from pdagbench.harness.runs.rows import Row
+from pdagbench.harness.runs.run import Run
 
 CONFIDENCE = 0.99
 _ROWS_OF_A_KIND = 8  # for one algorithm and verdict; further rows are only counted

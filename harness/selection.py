@@ -10,8 +10,8 @@ from pdagbench.algorithms.errors import GraphError
 from pdagbench.datasets import store
 from pdagbench.datasets.manifest import Instance
 from pdagbench.datasets.suites import SUITES
-from pdagbench.harness import registry
-from pdagbench.harness.registry import Algorithm
+from pdagbench.harness.entrants import registry
+from pdagbench.harness.entrants.registry import Algorithm
 
 
 @dataclass(frozen=True)

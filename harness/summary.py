@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pdagbench.harness.results import STATUSES, Row
+from pdagbench.harness.runs.rows import STATUSES, Row
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.datasets.manifest import Instance
-from pdagbench.harness.runs import ABOUT, INSTANCES, Run
+from pdagbench.harness.runs.run import ABOUT, INSTANCES, Run
 from pdagbench.plots.style import styles
 
 BUILT_IN, PEER, USER = "builtin", "peer", "user"

@@ -13,9 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import Array
-from pdagbench.algorithms.names import Pair
+from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.names import Pair
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets.files import write_atomically
 
 MAX_VERTICES = 100

@@ -5,13 +5,15 @@ from pathlib import Path
 import matplotlib.style
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.harness.runs import read_run
-from pdagbench.plots import facts, findings, growth, overview, rivals, thesis
+from pdagbench.harness.runs.run import read_run
 from pdagbench.plots.content import Block
-from pdagbench.plots.folder import replace_report
 from pdagbench.plots.measurements import flatten
-from pdagbench.plots.render import render
+from pdagbench.plots.output.folder import replace_report
+from pdagbench.plots.output.render import render
+from pdagbench.plots.sections import facts, growth, overview, rivals
 from pdagbench.plots.style import RC
+from pdagbench.plots.thesis import figures as thesis
+from pdagbench.plots.thesis import findings
 
 
 def write_report(run_folder: str | Path, out: str | Path) -> list[Path]:

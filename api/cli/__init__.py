@@ -1,27 +1,44 @@
-"""The command line. Exit 0 is success, 1 a negative answer, and 2 bad input or usage."""
+"""The command line.
 
+Exit 0 is success, 1 a negative answer, 2 bad input or usage, and 3 a fault of the machine or of
+pdagbench.
+"""
+
+import errno
+import traceback
 from typing import Any
 
 import click
 
-from pdagbench.algorithms.errors import GraphError, InvalidExtensionError, NotExtendableError
+from pdagbench.algorithms.errors import InputError, MachineError, NegativeAnswerError
 from pdagbench.cli import datasets, graphs, regression, reports, runs
+
+_MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE)
 
 
 class _Commands(click.Group):
-    """Turns the errors that a user can cause into one line and an exit code."""
+    """Turns each error into an exit code and, unless it is a bug, into one line."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (NotExtendableError, InvalidExtensionError) as answer:
+        except NegativeAnswerError as answer:
             click.echo(str(answer), err=True)
             ctx.exit(1)
-        except BrokenPipeError:
-            raise  # click ends quietly
-        except (GraphError, OSError) as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(2)
+        except (BrokenPipeError, click.ClickException, click.Abort, click.exceptions.Exit):
+            raise  # click's own business
+        except (InputError, MachineError, OSError, MemoryError) as error:
+            click.echo(f"Error: {str(error) or 'out of memory'}", err=True)
+            ctx.exit(2 if _is_bad_input(error) else 3)
+        except Exception:
+            traceback.print_exc()
+            ctx.exit(3)
+
+
+def _is_bad_input(error: Exception) -> bool:
+    if isinstance(error, OSError):
+        return error.errno not in _MACHINE_FAULTS
+    return isinstance(error, InputError)
 
 
 @click.group(cls=_Commands)

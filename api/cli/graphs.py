@@ -12,7 +12,7 @@ import click
 import pdagbench as pb
 
 if TYPE_CHECKING:
-    from pdagbench.algorithms.graph import PDAG
+    from pdagbench.algorithms.graph.pdag import PDAG
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -169,7 +169,7 @@ def enumerate_(
 
 def _read(file: Path, format: str | None, like: str | None = None) -> tuple["PDAG", str]:
     """The graph and its format. A matrix without a format of its own is `like` another."""
-    from pdagbench.algorithms.jit import announce_compiling
+    from pdagbench.algorithms.compiled import announce_compiling
     from pdagbench.datasets import formats
 
     if like is None:  # the command's first file

@@ -31,7 +31,7 @@ def compare(
     Exits 1 on a slowdown, a new timeout or other fault, or a missing cell.
     """
     from pdagbench.harness.compare import Tolerance, compare_runs
-    from pdagbench.harness.runs import read_run
+    from pdagbench.harness.runs.run import read_run
 
     result = compare_runs(read_run(base), read_run(new), Tolerance(tolerance, cell_tolerance))
     click.echo(result.markdown())

@@ -125,7 +125,7 @@ def merge(ctx: click.Context, runs: tuple[Path, ...], out: Path, mixed_machines:
 
     Exits 1 if a shard is missing or unfinished, or if an answer is wrong.
     """
-    from pdagbench.harness import merge as merging
+    from pdagbench.harness.runs import merge as merging
     from pdagbench.harness.summary import tabulate
 
     run, notes = merging.merge(runs, out, mixed_machines)

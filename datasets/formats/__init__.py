@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG, require_graph
-from pdagbench.algorithms.matrices import CONVENTIONS as CONVENTIONS
+from pdagbench.algorithms.graph.matrices import CONVENTIONS as CONVENTIONS
+from pdagbench.algorithms.graph.pdag import PDAG, require_graph
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.formats import (
     arc_list,

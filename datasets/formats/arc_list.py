@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import Array
-from pdagbench.algorithms.names import locate
+from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.names import locate
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets.cells import from_text
 from pdagbench.datasets.formats import edges, integer_pairs, labels, table, text
 from pdagbench.datasets.formats.table import EMPTY, Table

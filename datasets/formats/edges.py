@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import BACKWARD, FORWARD, UNDIRECTED, Array
+from pdagbench.algorithms.graph.layout import BACKWARD, FORWARD, UNDIRECTED, Array
+from pdagbench.algorithms.graph.pdag import (
+    PDAG,
+    build,
+)
 from pdagbench.datasets.formats.text import LineError
 
 ARROW = r"[-<o@*]-{1,3}[->o@*]|->|<-|--"
@@ -56,7 +59,7 @@ def assemble(
         groups = [pairs.compress(kinds == k, axis=0) for k in (FORWARD, BACKWARD, UNDIRECTED)]
         pairs = np.concatenate((groups[0], groups[1][:, ::-1], groups[2]))
         n_arcs -= len(groups[2])
-    return PDAG._build(tuple(names), pairs.astype(np.uint32, copy=False).ravel(), n_arcs)
+    return build(tuple(names), pairs.astype(np.uint32, copy=False).ravel(), n_arcs)
 
 
 def as_arcs(graph: PDAG) -> Array:

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import ParseError
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import UNDIRECTED
-from pdagbench.algorithms.names import locate
+from pdagbench.algorithms.graph.layout import UNDIRECTED
+from pdagbench.algorithms.graph.names import locate
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets.formats import edges, labels
 from pdagbench.datasets.formats.text import LineError
 

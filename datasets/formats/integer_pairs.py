@@ -5,8 +5,8 @@ Such a number is its own index, so no text is hashed or kept.
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.compiled import kernel
+from pdagbench.algorithms.graph.layout import Array
 from pdagbench.datasets.formats.text import byte, number_at
 
 _NEWLINE, _ZERO = b"\n0"

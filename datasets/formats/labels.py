@@ -5,8 +5,12 @@ from collections.abc import Hashable, Iterable, Sequence
 from numbers import Integral
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.names import distinct
+from pdagbench.algorithms.graph.names import distinct
+from pdagbench.algorithms.graph.pdag import (
+    PDAG,
+    reordered,
+    with_names,
+)
 from pdagbench.datasets.cells import as_text, from_text
 
 _INTEGER = "(?:0|-?[1-9][0-9]{0,17})"
@@ -80,18 +84,18 @@ def numbered(graph: PDAG, first: int, where: str) -> PDAG:
             f"{where} stores no names, so the vertices must be {first}.."
             f"{first + graph.n_vertices - 1}; use csv or json, or `pdagbench convert --renumber`"
         )
-    return graph._reordered(range(first, first + graph.n_vertices))
+    return reordered(graph, range(first, first + graph.n_vertices))
 
 
 def renumbered(graph: PDAG, first: int) -> PDAG:
     """Rename the vertices first, first + 1, ...: integers by size, and other names as they come."""
     if has_integers(graph):
-        graph = graph._reordered(tuple(sorted(graph.vertices)))  # type: ignore[type-var]
+        graph = reordered(graph, tuple(sorted(graph.vertices)))  # type: ignore[type-var]
     return renamed(graph, range(first, first + graph.n_vertices))
 
 
 def renamed(graph: PDAG, names: Iterable[Hashable]) -> PDAG:
-    return graph._renamed(distinct(names))
+    return with_names(graph, distinct(names))
 
 
 def matched(dag: PDAG, graph: PDAG, add_missing: bool) -> PDAG:

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.layout import FORWARD, UNDIRECTED, Array
-from pdagbench.algorithms.names import locate
+from pdagbench.algorithms.graph.layout import FORWARD, UNDIRECTED, Array
+from pdagbench.algorithms.graph.names import locate
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets.formats import edges
 from pdagbench.datasets.formats.text import LineError
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pdagbench.algorithms.jit import kernel, loop, routine
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.compiled import kernel, loop, routine
+from pdagbench.algorithms.graph.layout import Array
 from pdagbench.datasets.formats import text
 from pdagbench.datasets.formats.text import LineError, byte
 
@@ -175,7 +175,10 @@ def _copy_quoted(data: Array, i: int, pool: Array, end: int, line: int) -> tuple
 def _absorb(key: _Key, c: int) -> _Key:
     """Add a byte. No two texts of up to 15 bytes have the same key."""
     low, high = key
-    return low << np.uint64(8) | np.uint64(c), high * np.uint64(257) + (low >> np.uint64(56))
+    return (
+        np.uint64(low << np.uint64(8)) | np.uint64(c),
+        np.uint64(high * np.uint64(257) + (low >> np.uint64(56))),
+    )
 
 
 @loop
@@ -215,8 +218,8 @@ def _same(pool: Array, a: int, b: int) -> bool:
 
 @loop
 def _home(low: Any, high: Any, slots: Array) -> int:
-    mixed = (low + high * _GOLDEN) * _GOLDEN
-    mixed = (mixed ^ mixed >> np.uint64(29)) * _GOLDEN
+    mixed = np.uint64((low + high * _GOLDEN) * _GOLDEN)
+    mixed = np.uint64((mixed ^ mixed >> np.uint64(29)) * _GOLDEN)
     return np.int64(mixed >> np.uint64(32)) * len(slots) >> 32  # type: ignore[return-value]
 
 

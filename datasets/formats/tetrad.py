@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
+from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets.formats import edges, labels, table, text
 from pdagbench.datasets.formats.text import LineError
 

@@ -6,9 +6,9 @@ from itertools import islice
 
 import numpy as np
 
+from pdagbench.algorithms.compiled import loop
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.jit import loop
-from pdagbench.algorithms.layout import Array
+from pdagbench.algorithms.graph.layout import Array
 
 _HEAD_LINES = 100
 HEAD_BYTES = 1 << 14

@@ -4,10 +4,14 @@ import re
 
 import numpy as np
 
+from pdagbench.algorithms.compiled import kernel, loop
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import PDAG
-from pdagbench.algorithms.jit import kernel, loop
-from pdagbench.algorithms.layout import MAX_EDGES, MAX_VERTICES, Array
+from pdagbench.algorithms.graph.layout import MAX_EDGES, MAX_VERTICES, Array
+from pdagbench.algorithms.graph.pdag import (
+    PDAG,
+    arrays,
+    build,
+)
 from pdagbench.datasets.formats import labels, text
 from pdagbench.datasets.formats.text import LineError, byte, number_at
 
@@ -51,7 +55,7 @@ def parse(data: bytes, undirected: bool = False) -> PDAG:
             data.count(b"\n"),
             f"the header says {m:,} edge lines, but there are {count:,}; is the file truncated?",
         )
-    return PDAG._build(range(1, n + 1), ends, 0 if undirected else m)
+    return build(range(1, n + 1), ends, 0 if undirected else m)
 
 
 def render(graph: PDAG, undirected: bool = False) -> bytes:
@@ -61,7 +65,7 @@ def render(graph: PDAG, undirected: bool = False) -> bytes:
         raise GraphError("the format thesis-undirected cannot hold arcs; use thesis")
     m = graph.n_edges if undirected else graph.n_arcs + 2 * graph.n_edges
     out = np.empty(2 * m * (len(str(graph.n_vertices)) + 1), np.uint8)
-    start = _print(*graph._adjacency, undirected, out)
+    start = _print(*arrays(graph).adjacency, undirected, out)
     return f"{graph.n_vertices} {m}\n\n".encode() + out[start:].data
 
 

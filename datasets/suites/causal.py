@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 
-from pdagbench.algorithms.closure import cpdag, meek_closure
+from pdagbench.algorithms.dispatch import meek_closure
+from pdagbench.algorithms.equivalence import cpdag
 from pdagbench.datasets.recipe import Call, Recipe, row
 from pdagbench.generators.causal import as_pdag, causal_dag, near_miss
 from pdagbench.generators.networks import NETWORKS, network

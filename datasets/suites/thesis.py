@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import chain, product
 from typing import Any
 
-from pdagbench.algorithms.closure import meek_closure
-from pdagbench.algorithms.dor_tarsi import scan_order
+from pdagbench.algorithms.dispatch import meek_closure
+from pdagbench.algorithms.extend.dor_tarsi import scan_order
 from pdagbench.datasets.recipe import Call, Recipe, row
 from pdagbench.generators import families
 from pdagbench.generators.chordal import peo_graph, subtree_graph

@@ -10,7 +10,7 @@ from pdagbench.algorithms.errors import GraphError
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.compare import Cell, Finding, status_change, step_change
-from pdagbench.harness.results import Row
+from pdagbench.harness.runs.rows import Row
 
 _COLUMNS = ("instance", "algorithm", "steps", "graph", "accepted_code")
 

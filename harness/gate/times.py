@@ -18,10 +18,10 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from pdagbench.harness import machine
 from pdagbench.harness.compare import Cell, Finding, Tolerance, judge_times
+from pdagbench.harness.execution import machine
+from pdagbench.harness.execution.processes import ENVIRONMENT
 from pdagbench.harness.gate.base import Packages
-from pdagbench.harness.processes import ENVIRONMENT
 
 TOLERANCE = Tolerance(algorithm=1.10, cell=1.20)
 SUSPICIOUS = Tolerance(algorithm=1.07, cell=1.15)

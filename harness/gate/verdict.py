@@ -8,16 +8,16 @@ from pdagbench.algorithms.errors import GraphError
 from pdagbench.datasets import store
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import Instance
-from pdagbench.harness import timing
 from pdagbench.harness.compare import Comparison, Finding, status_change
+from pdagbench.harness.entrants.registry import BUILT_IN
+from pdagbench.harness.execution import timing
+from pdagbench.harness.execution.scheduler import Scheduler
+from pdagbench.harness.execution.worker import Confinement, Job, Notice
 from pdagbench.harness.gate import steps, times
 from pdagbench.harness.gate.base import BASELINE, NoBaseError, find_base, fingerprint, packages
 from pdagbench.harness.gate.times import Pairs, Request, SideError
-from pdagbench.harness.registry import BUILT_IN
-from pdagbench.harness.results import Row
-from pdagbench.harness.scheduler import Scheduler
-from pdagbench.harness.tasks import dag_limit
-from pdagbench.harness.worker import Confinement, Job, Notice
+from pdagbench.harness.runs.rows import Row
+from pdagbench.harness.tasks.trial import dag_limit
 
 REPORT = "results/regress.md"
 _DATASET = "build/regress/graphs"

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pdagbench.algorithms.graph import PDAG
+    from pdagbench.algorithms.graph.pdag import PDAG
 
 # An alarm that nothing handles ends even a kernel that hangs, and needs no living parent.
 _COMPILE_LIMIT_S, _CALL_LIMIT_S = 600, 60
@@ -35,10 +35,12 @@ class _Finder:
 def warm(names: list[str]) -> list[str]:
     """Compile or load those of the algorithms that this revision has, and name them."""
     signal.alarm(_COMPILE_LIMIT_S)
-    from pdagbench.algorithms.graph import PDAG
-    from pdagbench.harness.registry import BUILT_IN
-    from pdagbench.harness.tasks import Trial
+    from pdagbench.algorithms.compiled import Compile, set_compile
+    from pdagbench.algorithms.graph.pdag import PDAG
+    from pdagbench.harness.entrants.registry import BUILT_IN
+    from pdagbench.harness.tasks.trial import Trial
 
+    set_compile(Compile.ALWAYS)
     known = [name for name in names if name in BUILT_IN]
     for name in known:
         Trial(BUILT_IN[name], PDAG.from_arrays(1)).calls(1)[0]()
@@ -48,9 +50,9 @@ def warm(names: list[str]) -> list[str]:
 def time(file: str, name: str, limit: int, loops: int) -> float:
     """One measurement: the seconds for a call."""
     signal.alarm(_CALL_LIMIT_S)
-    from pdagbench.harness import timing
-    from pdagbench.harness.registry import BUILT_IN
-    from pdagbench.harness.tasks import Trial
+    from pdagbench.harness.entrants.registry import BUILT_IN
+    from pdagbench.harness.execution import timing
+    from pdagbench.harness.tasks.trial import Trial
 
     trial = Trial(BUILT_IN[name], _graph(file), limit)
     if loops > 1:

@@ -7,11 +7,14 @@ import numpy as np
 import pytest
 
 import pdagbench as pb
-from pdagbench.algorithms import auto
-from pdagbench.algorithms.checker import check_stuck
-from pdagbench.algorithms.chordal import perfect_order
-from pdagbench.algorithms.pointers import CACHED_VERTICES
-from pdagbench.algorithms.witness import stuck_vertices
+from pdagbench.algorithms.compiled import CACHED_VERTICES
+from pdagbench.algorithms.extend.auto import routes as auto
+from pdagbench.algorithms.extend.auto.chordal import perfect_order
+from pdagbench.algorithms.graph.pdag import (
+    arrays,
+)
+from pdagbench.algorithms.verify.checker import check_stuck
+from pdagbench.algorithms.verify.witness import stuck_vertices
 
 
 def assert_proves_its_answer(graph):
@@ -36,7 +39,7 @@ def test_the_search_tells_chordal_skeletons(oracle):
         skeleton = nx.Graph(planted.arcs + planted.edges)
         skeleton.add_edges_from(("hub", v) for v in list(skeleton)[: rng.choice((0, 39, 40))])
         verdicts.append(nx.is_chordal(skeleton))
-        assert perfect_order(pb.PDAG.from_networkx(skeleton)._adjacency)[1] == verdicts[-1]
+        assert perfect_order(arrays(pb.PDAG.from_networkx(skeleton)).adjacency)[1] == verdicts[-1]
     assert 40 < sum(verdicts) < 160
 
 

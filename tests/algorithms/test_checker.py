@@ -3,7 +3,7 @@ from itertools import combinations, product
 import pytest
 
 import pdagbench as pb
-from pdagbench.algorithms.checker import check_stuck
+from pdagbench.algorithms.verify.checker import check_stuck
 
 
 def accepts(judge, *arguments):

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pdagbench as pb
-from pdagbench.algorithms.checker import check_stuck
 from pdagbench.algorithms.classes import graph_classes
 from pdagbench.algorithms.registry import CLOSURES, ENUMERATORS, EXTENDERS
+from pdagbench.algorithms.verify.checker import check_stuck
 
 # Graphs on which the thesis's listings, or other libraries, go wrong, with their DAG counts.
 TRAPS = {

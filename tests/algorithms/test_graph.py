@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import pdagbench as pb
-from pdagbench.algorithms.layout import MAX_VERTICES
+from pdagbench.algorithms.graph.layout import MAX_VERTICES
 
 NAMES = ["NA", 7, "007", (1, 2), 2.5, frozenset({1}), "", "alone"]
 MIXED = pb.PDAG.from_edges(

@@ -6,7 +6,7 @@ import sys
 
 CALLER = """
 from callee import answer
-from pdagbench.algorithms.jit import kernel
+from pdagbench.algorithms.compiled import kernel
 
 @kernel
 def ask():
@@ -15,7 +15,7 @@ def ask():
 print(ask())
 """
 CALLEE = """
-from pdagbench.algorithms.jit import kernel
+from pdagbench.algorithms.compiled import kernel
 
 @kernel
 def answer():

@@ -8,7 +8,7 @@ from itertools import islice
 import pytest
 
 from pdagbench.algorithms.classes import graph_classes
-from pdagbench.algorithms.enumeration import extension_batches
+from pdagbench.algorithms.dispatch import extension_batches
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.registry import ENUMERATORS, EXTENDERS
 from pdagbench.datasets.suites import SUITES

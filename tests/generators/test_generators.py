@@ -6,10 +6,11 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from pdagbench.algorithms.dor_tarsi import scan_order
-from pdagbench.algorithms.errors import GraphError, NotExtendableError
-from pdagbench.algorithms.extension import extend
-from pdagbench.algorithms.graph import PDAG
+from pdagbench.algorithms.dispatch import extend
+from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.extend.dor_tarsi import scan_order
+from pdagbench.algorithms.graph.pdag import PDAG
+from pdagbench.algorithms.verify.refusal import NotExtendableError
 from pdagbench.generators import causal, chordal, dags, families, models, numbering, orientations
 
 SEEDS = range(4)

@@ -6,8 +6,9 @@ from click.testing import CliRunner
 
 from pdagbench.cli import main
 from pdagbench.datasets.manifest import Instance, write_manifest
-from pdagbench.harness import results, runs
-from pdagbench.harness.results import Row
+from pdagbench.harness.runs import rows as results
+from pdagbench.harness.runs import run as runs
+from pdagbench.harness.runs.rows import Row
 
 GRAPHS = [f"g{i}" for i in range(20)]
 

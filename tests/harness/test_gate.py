@@ -11,13 +11,13 @@ from click.testing import CliRunner
 import pdagbench as pb
 from pdagbench.cli import main
 from pdagbench.datasets.manifest import Instance
+from pdagbench.harness.entrants.registry import BUILT_IN
 from pdagbench.harness.gate import times as gate_times
 from pdagbench.harness.gate import verdict as gate
 from pdagbench.harness.gate.base import BASELINE, NoBaseError, find_base, packages
 from pdagbench.harness.gate.steps import judge_steps, read_baseline, write_baseline
 from pdagbench.harness.gate.times import Pairs, Request, SideError, settle
-from pdagbench.harness.registry import BUILT_IN
-from pdagbench.harness.results import Row
+from pdagbench.harness.runs.rows import Row
 
 PACKAGES = packages(Path(__file__).resolve().parents[2])
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")

@@ -7,10 +7,10 @@ import pytest
 import pdagbench as pb
 from pdagbench.datasets.manifest import Instance
 from pdagbench.generators.causal import causal_dag
-from pdagbench.harness import registry
-from pdagbench.harness.judging import Judge
-from pdagbench.harness.peers import PEERS
-from pdagbench.harness.tasks import Trial
+from pdagbench.harness.entrants import registry
+from pdagbench.harness.entrants.peers import PEERS
+from pdagbench.harness.tasks.judging import Judge
+from pdagbench.harness.tasks.trial import Trial
 
 EXTENDERS = [name for name, peer in PEERS.items() if peer.task == "extend"]
 # Names that are not positions, isolated vertices at both ends, a v-structure and a forced edge.

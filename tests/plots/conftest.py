@@ -5,7 +5,8 @@ import pytest
 
 from pdagbench.datasets.manifest import Instance, write_manifest
 from pdagbench.datasets.suites import SUITES
-from pdagbench.harness import results, runs
+from pdagbench.harness.runs import rows as results
+from pdagbench.harness.runs import run as runs
 from pdagbench.plots.measurements import flatten
 from pdagbench.plots.style import BUILT_IN
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from matplotlib.colors import same_color
 
-from pdagbench.plots import growth, thesis
+from pdagbench.plots.sections import growth
 from pdagbench.plots.style import BUILT_IN, styles
+from pdagbench.plots.thesis import figures as thesis
 
 
 def legend(picture):
@@ -62,7 +63,7 @@ def test_v_structures_are_drawn_at_the_largest_size(made):
 
 
 def test_every_extender_has_its_own_look():
-    from pdagbench.harness.registry import BUILT_IN as ALGORITHMS
+    from pdagbench.harness.entrants.registry import BUILT_IN as ALGORITHMS
 
     extenders = [name for name, entry in ALGORITHMS.items() if entry.task == "extend"]
     looks = styles([*extenders, *(f"mine{i}" for i in range(20))]).values()

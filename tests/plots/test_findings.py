@@ -2,8 +2,8 @@
 
 import pytest
 
-from pdagbench.plots import findings
 from pdagbench.plots.measurements import flatten
+from pdagbench.plots.thesis import findings
 
 
 def as_in_the_thesis(graph):

@@ -4,8 +4,9 @@ import math
 
 import pytest
 
-from pdagbench.plots import content, facts, growth, overview, rivals
+from pdagbench.plots import content
 from pdagbench.plots.measurements import flatten
+from pdagbench.plots.sections import facts, growth, overview, rivals
 from pdagbench.plots.statistics import power_law, worst_tenfold
 
 

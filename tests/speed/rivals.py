@@ -12,7 +12,7 @@ from sample import Sample
 import pdagbench as pb
 from pdagbench.generators import families
 from pdagbench.generators.chordal import subtree_graph
-from pdagbench.harness.peers import PEERS
+from pdagbench.harness.entrants.peers import PEERS
 
 EXTENSION_SIZES = (5, 30, 100, 300, 3000)
 NETWORKS = ("cancer", "asia", "alarm", "pathfinder", "andes", "link", "munin")

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import pdagbench as pb
 from pdagbench.cli import main
 from pdagbench.datasets.manifest import Instance
-from pdagbench.harness.runs import read_run
+from pdagbench.harness.runs.run import read_run
 
 
 class Lab:

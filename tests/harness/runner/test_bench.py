@@ -8,8 +8,9 @@ import pytest
 import pdagbench as pb
 from pdagbench.datasets import store
 from pdagbench.datasets.manifest import write_manifest
-from pdagbench.harness import machine, registry
-from pdagbench.harness.runs import read_run
+from pdagbench.harness.entrants import registry
+from pdagbench.harness.execution import machine
+from pdagbench.harness.runs.run import read_run
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "my_extender.py"
 SQUARE = pb.PDAG.from_arrays(4, edges=[(0, 1), (1, 2), (2, 3), (0, 3)])

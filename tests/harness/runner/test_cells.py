@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import pdagbench as pb
-from pdagbench.harness.cell import Cells
-from pdagbench.harness.deadline import Deadline
-from pdagbench.harness.judging import Judge
-from pdagbench.harness.registry import BUILT_IN, Algorithm, Answer
+from pdagbench.harness.entrants.registry import BUILT_IN, Algorithm, Answer
+from pdagbench.harness.execution.cell import Cells
+from pdagbench.harness.execution.deadline import Deadline
+from pdagbench.harness.tasks.judging import Judge
 
 PATH = pb.PDAG.from_arrays(3, edges=[(0, 1), (1, 2)])
 SQUARE = pb.PDAG.from_arrays(4, edges=[(0, 1), (1, 2), (2, 3), (0, 3)])

@@ -12,7 +12,7 @@ import pytest
 
 from pdagbench.datasets import store
 from pdagbench.datasets.manifest import write_manifest
-from pdagbench.harness import machine
+from pdagbench.harness.execution import machine
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
 

@@ -1,9 +1,9 @@
 import pytest
 
 import pdagbench as pb
-from pdagbench.harness import machine
-from pdagbench.harness.results import HEADER, Row, encode, read_rows
-from pdagbench.harness.runs import Run, read_run
+from pdagbench.harness.execution import machine
+from pdagbench.harness.runs.rows import HEADER, Row, encode, read_rows
+from pdagbench.harness.runs.run import Run, read_run
 
 ROWS = [
     Row('=a,"b"', "@c", "wrong", False, detail="-1 é"),

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from numba.core.compiler_lock import global_compiler_lock
 
-from pdagbench.harness import timing
+from pdagbench.harness.execution import timing
 
 
 class Stopwatch:

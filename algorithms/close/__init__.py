@@ -1,0 +1,1 @@
+"""The arcs that all extensions share."""

@@ -1,0 +1,126 @@
+"""Runs a kernel's source in Python, with the arithmetic that Numba would give it.
+
+Numba widens every integer to 64 bits, and cuts it down where it is stored or cast. NumPy's scalars
+would keep their width, so here a kernel sees arrays that give Python numbers. They also watch the
+clock, so that a call that needs compiled speed is given up early.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+_deadline = 0.0
+
+
+class TooSlowError(Exception):
+    """The call must be made with compiled code. Its arguments are as they were."""
+
+
+def run(function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Any:
+    """Call a function whose global names are `translate`d. Only one thread may at a time."""
+    global _deadline
+    before = [(array, array.copy()) for array in arrays_in(arguments) if array.flags.writeable]
+    _deadline = perf_counter() + seconds
+    try:
+        return _as(np.ndarray, function(*_as(_Array, arguments)))
+    except TooSlowError:
+        for array, contents in before:
+            array[...] = contents
+        raise
+
+
+def translate(value: Any) -> Any:
+    """What a global name of a kernel stands for in Python."""
+    if value is np:
+        return _NumPy()
+    if isinstance(value, type) and issubclass(value, np.integer):
+        return _Cast(value)
+    return _as(_Array, value)
+
+
+def arrays_in(value: object) -> Iterator[np.ndarray]:
+    if isinstance(value, np.ndarray):
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from arrays_in(item)
+
+
+def _as(kind: type[np.ndarray], value: Any) -> Any:
+    """The value with its arrays viewed as `kind`, and Python's numbers for NumPy's."""
+    if isinstance(value, np.ndarray):
+        return value.view(kind)
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), [_as(kind, item) for item in value])
+    return value.item() if isinstance(value, np.generic) else value
+
+
+@cache
+def _range(dtype: np.dtype) -> tuple[int, int]:
+    return int(np.iinfo(dtype).min), 1 << 8 * dtype.itemsize
+
+
+def _cut(value: int, dtype: np.dtype) -> int:
+    lowest, count = _range(dtype)
+    return (value - lowest) % count + lowest
+
+
+class _Cast:
+    """An integer type, which NumPy accepts for its `dtype`."""
+
+    def __init__(self, kind: type) -> None:
+        self.dtype: np.dtype = np.dtype(kind)
+
+    def __call__(self, value: float) -> int:
+        return _cut(int(value), self.dtype)
+
+
+class _NumPy:
+    def __getattr__(self, name: str) -> Any:
+        if name == "random":  # Numba has a generator of its own
+            raise TooSlowError
+        found = getattr(np, name)
+        if callable(found) and not isinstance(found, type):
+            return lambda *given, **named: _as(_Array, found(*given, **named))
+        return translate(found)
+
+
+class _Array(np.ndarray):
+    def __getitem__(self, key: Any) -> Any:
+        if perf_counter() > _deadline:
+            raise TooSlowError
+        found: Any = np.ndarray.__getitem__(self, key)
+        if type(found) is _Array:
+            return found
+        return _Record(found) if type(found) is np.void else found.item()
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        try:
+            np.ndarray.__setitem__(self, key, value)
+        except OverflowError:
+            np.ndarray.__setitem__(self, key, _cut(value, self.dtype))
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))  # a loop sees what it has stored
+
+    def __array_wrap__(self, array: Any, context: Any = None, scalar: bool = False, /) -> Any:
+        return array.item() if array.ndim == 0 else array.view(_Array)
+
+
+class _Record:
+    """An entry of a structured array, with its fields as attributes."""
+
+    def __init__(self, entry: np.void) -> None:
+        vars(self)["_entry"] = entry
+
+    def __getattr__(self, field: str) -> Any:
+        return self._entry[field].item()
+
+    def __setattr__(self, field: str, value: Any) -> None:
+        try:
+            self._entry[field] = value
+        except OverflowError:
+            self._entry[field] = _cut(value, self._entry.dtype[field])

@@ -1,0 +1,1 @@
+"""The enumerators, each of which lists all extensions."""

@@ -1,0 +1,1 @@
+"""Our own extender. `routes` chooses among the others."""

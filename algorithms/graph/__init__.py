@@ -1,0 +1,1 @@
+"""The graph: its arrays, its names, its conversions, and the adjacency test."""

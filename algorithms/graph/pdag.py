@@ -1,0 +1,275 @@
+"""The immutable partially directed graph."""
+
+from collections.abc import Collection, Hashable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.graph import layout, matrices, names
+from pdagbench.algorithms.graph.layout import (
+    BACKWARD,
+    MAX_EDGES,
+    MAX_VERTICES,
+    UNDIRECTED,
+    Array,
+    Arrays,
+)
+from pdagbench.algorithms.graph.names import Names, Pair
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class PDAG:
+    """A partially directed graph with hashable vertex names. It never changes.
+
+    A DAG is a PDAG with no undirected edge. Directed cycles are allowed; such a graph has no
+    extension. Graphs are equal if their vertices, arcs and edges are, in whatever order.
+    Build one with a `from_` method or with `pdagbench.read`, in O(n + m).
+
+    >>> g = PDAG.from_edges(arcs=[("a", "b")], edges=[("b", "c")])
+    >>> g.vertices, g.arcs, g.edges
+    (('a', 'b', 'c'), [('a', 'b')], [('b', 'c')])
+    """
+
+    # Kernels trust these arrays (see `layout`), so nothing outside this file touches them,
+    # except to read them through `arrays`.
+    __slots__ = ("_arrays", "_marks", "_n_edges", "_names", "_pairs")
+
+    def __init__(
+        self,
+        _names: Names,
+        _pairs: Array,
+        _marks: Array,
+        _n_edges: int | None = None,
+        _arrays: Arrays | None = None,
+        /,
+    ) -> None:
+        self._names = _names
+        self._pairs = _pairs
+        self._marks = _marks
+        self._n_edges = (
+            int(np.count_nonzero(_marks == UNDIRECTED)) if _n_edges is None else _n_edges
+        )
+        self._arrays = _arrays
+
+    @classmethod
+    def from_edges(
+        cls,
+        arcs: Iterable[Collection[Hashable]] = (),
+        edges: Iterable[Collection[Hashable]] = (),
+        vertices: Iterable[Hashable] | None = None,
+    ) -> "PDAG":
+        """Build a graph from arcs (tail, head) and undirected edges, as pairs of names.
+
+        An arc given with its opposite is an undirected edge, and repeats are harmless.
+        `vertices` fixes the order and adds isolated vertices; it must hold every end.
+        Raises GraphError for a self-loop, or for a pair that is both an arc and an edge.
+        """
+        return build(*names.number(arcs, edges, vertices))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        vertices: int | Iterable[Hashable],
+        arcs: ArrayLike | None = None,
+        edges: ArrayLike | None = None,
+    ) -> "PDAG":
+        """Like `from_edges`, from k × 2 integer arrays of positions in `vertices`.
+
+        A number n stands for the names 0..n-1.
+        """
+        known = names.distinct(vertices)
+        arc_rows, edge_rows = _positions(arcs, len(known)), _positions(edges, len(known))
+        ends = np.concatenate((arc_rows, edge_rows), dtype=np.uint32, casting="unsafe")
+        return build(known, ends.ravel(), len(arc_rows))
+
+    @classmethod
+    def from_networkx(cls, graph: "nx.Graph[Any]") -> "PDAG":
+        """Convert a Graph, or a DiGraph with an undirected edge as two opposite arcs."""
+        if not hasattr(graph, "is_directed"):
+            raise GraphError(f"expected a networkx graph, got {type(graph).__name__}")
+        if graph.is_directed():
+            return cls.from_edges(arcs=graph.edges(), vertices=graph)
+        return cls.from_edges(edges=graph.edges(), vertices=graph)
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: ArrayLike,
+        convention: str | None = None,
+        vertices: Iterable[Hashable] | None = None,
+    ) -> "PDAG":
+        """Convert an adjacency matrix in the convention "ges", "pcalg" or "causal-learn".
+
+        A 0/1 matrix does not show its convention, so it is refused without one. The names
+        are `vertices`, or the labels of a DataFrame, or 0..n-1.
+        """
+        known, arcs = matrices.decode(matrix, convention, vertices)
+        return cls.from_arrays(known, arcs)
+
+    @property
+    def vertices(self) -> Names:
+        """The names, in the order of their positions."""
+        return self._names
+
+    @property
+    def arcs(self) -> list[Pair]:
+        """The directed edges, as (tail, head)."""
+        return names.name(self._names, self.arc_array())
+
+    @property
+    def edges(self) -> list[Pair]:
+        """The undirected edges, each once."""
+        return names.name(self._names, self.edge_array())
+
+    @property
+    def n_vertices(self) -> int:
+        return len(self._names)
+
+    @property
+    def n_arcs(self) -> int:
+        return len(self._marks) - self.n_edges
+
+    @property
+    def n_edges(self) -> int:
+        """The number of undirected edges."""
+        return self._n_edges
+
+    def arc_array(self) -> Array:
+        """`arcs` as a new k × 2 array of positions in `vertices`."""
+        return layout.select(self._pairs, self._marks, False, len(self._marks) - self._n_edges)
+
+    def edge_array(self) -> Array:
+        """`edges` as a new k × 2 array of positions in `vertices`."""
+        return layout.select(self._pairs, self._marks, True, self._n_edges)
+
+    def oriented(self, directions: ArrayLike) -> "PDAG":
+        """Direct each (u, v) of `edges`: u → v where `directions` is true, else v → u."""
+        given = np.asarray(directions)
+        forward = given.astype(bool, copy=False)
+        if forward is not given and not np.array_equal(forward, given):
+            raise GraphError("a direction is true or false, or else 1 or 0")
+        if forward.shape != (self.n_edges,):
+            raise GraphError(f"expected {self.n_edges} directions, got shape {forward.shape}")
+        marks = self._marks.copy()
+        marks[marks == UNDIRECTED] = BACKWARD - forward
+        return PDAG(self._names, self._pairs, marks, 0)
+
+    def subgraph(self, vertices: Iterable[Hashable]) -> "PDAG":
+        """The subgraph that these vertices induce."""
+        kept = np.unique(names.locate(self._names, list(vertices)))
+        return induced(self, kept, tuple(map(self._names.__getitem__, kept.tolist())))
+
+    def to_networkx(self) -> "nx.DiGraph[Any]":
+        """A DiGraph with an undirected edge as two opposite arcs."""
+        import networkx as nx
+
+        if None in self._names:
+            raise GraphError("networkx cannot hold a vertex named None")
+        graph: nx.DiGraph[Any] = nx.DiGraph()
+        graph.add_nodes_from((name, {}) for name in self._names)
+        edges = self.edges
+        graph.add_edges_from([*self.arcs, *edges, *((v, u) for u, v in edges)])
+        return graph
+
+    def to_matrix(self, convention: str) -> Array:
+        """The int8 adjacency matrix, in the order of `vertices`. See `from_matrix`."""
+        return matrices.encode(self.n_vertices, self.arc_array(), self.edge_array(), convention)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PDAG):
+            return NotImplemented
+        if self._names != other._names and set(self._names) != set(other._names):
+            return False
+        other = reordered(other, self._names)
+        return np.array_equal(self._marks, other._marks) and np.array_equal(
+            self._pairs, other._pairs
+        )
+
+    def __hash__(self) -> int:
+        return hash((len(self._names), len(self._marks), frozenset(self.arcs)))
+
+    def __repr__(self) -> str:
+        return f"<PDAG: {self.n_vertices} vertices, {self.n_arcs} arcs, {self.n_edges} edges>"
+
+
+def arrays(graph: PDAG) -> Arrays:
+    """The arrays behind a graph, for kernels. They are its own: never write to them.
+
+    They are built with the graph, except in a result, which is seldom used as an input.
+    """
+    if graph._arrays is None:
+        pairs, marks = graph._pairs, graph._marks
+        graph._arrays = Arrays(pairs, marks, layout.index(len(graph._names), pairs, marks))
+    return graph._arrays
+
+
+def build(known: Names, ends: Array, n_arcs: int) -> PDAG:
+    """The graph of a flat uint32 array of positions in `known`, with the arcs' ends first."""
+    if len(known) > MAX_VERTICES or len(ends) > 2 * MAX_EDGES:
+        raise GraphError(f"the limit is {MAX_VERTICES:,} vertices and {MAX_EDGES:,} edges")
+    fault, u, v, pairs, marks, n_edges, index = layout.build(len(known), ends, n_arcs)
+    if fault == layout.SELF_LOOP:
+        raise GraphError(f"self-loop at vertex {known[u]!r}")
+    if fault == layout.ARC_AND_EDGE:
+        raise GraphError(
+            f"{known[u]!r} and {known[v]!r} are joined by both an arc and an undirected edge"
+        )
+    return PDAG(known, pairs, marks, n_edges, Arrays(pairs, marks, index))
+
+
+def with_marks(graph: PDAG, marks: Array) -> PDAG:
+    """The same skeleton with other directions."""
+    return PDAG(graph._names, graph._pairs, marks)
+
+
+def with_names(graph: PDAG, known: Names) -> PDAG:
+    return PDAG(known, graph._pairs, graph._marks, graph._n_edges, graph._arrays)
+
+
+def ranked(graph: PDAG, rank: Array) -> PDAG:
+    """The graph with each undirected edge directed towards its end of higher rank."""
+    if graph._n_edges == 0:
+        return graph
+    return PDAG(graph._names, graph._pairs, layout.orient(graph._pairs, graph._marks, rank), 0)
+
+
+def induced(graph: PDAG, kept: Array, known: Names | None = None) -> PDAG:
+    """The subgraph on some ascending positions, named `known` or else 0, 1, ..."""
+    position = np.full(len(graph._names), layout.NONE, np.int32)
+    position[kept] = np.arange(len(kept))
+    pairs = position[graph._pairs]
+    inside = (pairs[:, 0] | pairs[:, 1]) >= 0
+    return PDAG(known or range(len(kept)), pairs[inside].view(np.uint32), graph._marks[inside])
+
+
+def reordered(graph: PDAG, known: Names) -> PDAG:
+    """The same graph with its vertices in the order `known`."""
+    if graph._names is known or graph._names == known:
+        return graph
+    position = names.locate(known, graph._names)
+    return PDAG.from_arrays(known, position[graph.arc_array()], position[graph.edge_array()])
+
+
+def _positions(pairs: ArrayLike | None, n: int) -> Array:
+    rows = np.asarray(() if pairs is None else pairs)
+    if rows.size == 0:
+        return np.empty((0, 2), np.uint32)
+    if rows.ndim != 2 or rows.shape[1] != 2 or rows.dtype.kind not in "iu":
+        raise GraphError(f"expected a k × 2 array of integers, got {rows.dtype} {rows.shape}")
+    for extreme in (rows.min(), rows.max()):
+        if not 0 <= extreme < n:
+            raise GraphError(f"vertex position {extreme} is outside 0..{n - 1}")
+    return rows
+
+
+def require_graph(graph: object) -> None:
+    """Refuse anything but a PDAG, before its attributes are taken for arrays."""
+    if not isinstance(graph, PDAG):
+        raise GraphError(
+            f"expected a PDAG, got {type(graph).__name__}; convert it with PDAG.from_edges,"
+            " PDAG.from_networkx or PDAG.from_matrix"
+        )

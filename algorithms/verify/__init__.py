@@ -1,0 +1,1 @@
+"""Proofs: that a DAG is an extension, and why a graph has none."""

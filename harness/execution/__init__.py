@@ -1,0 +1,1 @@
+"""The worker processes, their limits, and the timing of one cell."""

@@ -1,0 +1,1 @@
+"""What is timed on an instance, and how its answer is judged."""

@@ -1,0 +1,1 @@
+"""The parts of the report that go beyond the thesis."""
