@@ -6,7 +6,7 @@ from pdagbench.algorithms.classes import require_class
 from pdagbench.algorithms.enumerate.batches import as_batches, as_graphs
 from pdagbench.algorithms.enumerate.cursor import Cursor
 from pdagbench.algorithms.graph.layout import Array
-from pdagbench.algorithms.graph.pdag import PDAG
+from pdagbench.algorithms.graph.pdag import PDAG, as_pdag
 from pdagbench.algorithms.registry import CLOSURES, ENUMERATORS, EXTENDERS
 from pdagbench.algorithms.solver import Solver, choose
 from pdagbench.algorithms.verify.refusal import NotExtendableError
@@ -52,6 +52,7 @@ def extensions(graph: PDAG, algorithm: str = "auto") -> Iterator[PDAG]:
 
     Wienöbst, Luttermann, Bannach and Liśkiewicz (2023), AAAI.
     """
+    graph = as_pdag(graph)
     return as_graphs(graph, _start(graph, algorithm))
 
 
@@ -67,6 +68,7 @@ def extension_batches(
     >>> np.vstack(list(extension_batches(g))).sum(axis=0).tolist()
     [1, 2]
     """
+    graph = as_pdag(graph)
     return as_batches(graph, _start(graph, algorithm), size)
 
 
@@ -78,7 +80,7 @@ def _start(graph: PDAG, algorithm: str) -> Cursor:
 
 def _answer(solvers: dict[str, Solver], algorithm: str, graph: PDAG) -> PDAG:
     """Run one of the solvers on a user's graph."""
-    solver = choose(solvers, algorithm)
+    graph, solver = as_pdag(graph), choose(solvers, algorithm)
     require_class(graph, solver.accepts, algorithm)
     result = solver.run(graph).graph
     if result is None:

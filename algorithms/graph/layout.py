@@ -11,6 +11,7 @@ undirected edges) and its children.
 Vertices are unsigned, which spares every look-up Numba's test for a negative index.
 """
 
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -46,6 +47,45 @@ class Arrays(NamedTuple):
 @loop
 def vertex_count(g: Adjacency) -> int:
     return len(g[0]) // 3
+
+
+@loop
+def slot_count(g: Adjacency) -> int:
+    """The length of all lists together: two slots for each edge."""
+    return len(g[1])
+
+
+@view
+def all_slots(g: Adjacency) -> Array:
+    return part(g[1], 0, len(g[1]))
+
+
+@loop
+def list_start(g: Adjacency, v: int) -> int:
+    """The slot of v's first parent. Kernels lay out arrays of their own by these slots."""
+    return signed(g[0][unsigned(3 * v)])
+
+
+@loop
+def siblings_start(g: Adjacency, v: int) -> int:
+    return signed(g[0][unsigned(3 * v + 1)])
+
+
+@loop
+def children_start(g: Adjacency, v: int) -> int:
+    return signed(g[0][unsigned(3 * v + 2)])
+
+
+@loop
+def fetch_start(g: Adjacency, v: int) -> None:
+    """Start to load where v's runs begin."""
+    prefetch(g[0], 3 * v)
+
+
+def runs_of(g: Adjacency, v: int) -> list[Array]:
+    """The parents, the siblings and the children of v, for callers in Python."""
+    start, adjacent = g
+    return [adjacent[begin:end] for begin, end in pairwise(start[3 * v : 3 * v + 4].tolist())]
 
 
 @view

@@ -36,7 +36,8 @@ class PDAG:
 
     # Kernels trust these arrays (see `layout`), so nothing outside this file touches them,
     # except to read them through `arrays`.
-    __slots__ = ("_arrays", "_marks", "_n_edges", "_names", "_pairs")
+    __slots__ = ("_arrays", "_marks", "_n_edges", "_names", "_pairs", "_position")
+    _position: dict[Hashable, int]
 
     def __init__(
         self,
@@ -138,6 +139,22 @@ class PDAG:
         """The number of undirected edges."""
         return self._n_edges
 
+    def parents(self, v: Hashable) -> list[Hashable]:
+        """The tails of the arcs into v, in the order of `vertices`."""
+        return self._neighbours(v, 0)
+
+    def siblings(self, v: Hashable) -> list[Hashable]:
+        """The other ends of v's undirected edges."""
+        return self._neighbours(v, 1)
+
+    def children(self, v: Hashable) -> list[Hashable]:
+        """The heads of the arcs out of v."""
+        return self._neighbours(v, 2)
+
+    def _neighbours(self, v: Hashable, run: int) -> list[Hashable]:
+        found = layout.runs_of(arrays(self).adjacency, position(self, v))[run]
+        return [self._names[u] for u in found.tolist()]
+
     def arc_array(self) -> Array:
         """`arcs` as a new k × 2 array of positions in `vertices`."""
         return layout.select(self._pairs, self._marks, False, len(self._marks) - self._n_edges)
@@ -207,6 +224,21 @@ def arrays(graph: PDAG) -> Arrays:
     return graph._arrays
 
 
+def marks_of(graph: PDAG) -> Array:
+    """`arrays(graph).marks`, without building a result's adjacency."""
+    return graph._marks
+
+
+def position(graph: PDAG, name: Hashable) -> int:
+    """The place of a name in `vertices`, in constant time after the first call."""
+    if not hasattr(graph, "_position"):
+        graph._position = {known: i for i, known in enumerate(graph._names)}
+    try:
+        return graph._position[name]
+    except (KeyError, TypeError):
+        raise GraphError(f"{name!r} is not among the vertices") from None
+
+
 def build(known: Names, ends: Array, n_arcs: int) -> PDAG:
     """The graph of a flat uint32 array of positions in `known`, with the arcs' ends first."""
     if len(known) > MAX_VERTICES or len(ends) > 2 * MAX_EDGES:
@@ -239,9 +271,9 @@ def ranked(graph: PDAG, rank: Array) -> PDAG:
 
 def induced(graph: PDAG, kept: Array, known: Names | None = None) -> PDAG:
     """The subgraph on some ascending positions, named `known` or else 0, 1, ..."""
-    position = np.full(len(graph._names), layout.NONE, np.int32)
-    position[kept] = np.arange(len(kept))
-    pairs = position[graph._pairs]
+    place = np.full(len(graph._names), layout.NONE, np.int32)
+    place[kept] = np.arange(len(kept))
+    pairs = place[graph._pairs]
     inside = (pairs[:, 0] | pairs[:, 1]) >= 0
     return PDAG(known or range(len(kept)), pairs[inside].view(np.uint32), graph._marks[inside])
 
@@ -250,8 +282,8 @@ def reordered(graph: PDAG, known: Names) -> PDAG:
     """The same graph with its vertices in the order `known`."""
     if graph._names is known or graph._names == known:
         return graph
-    position = names.locate(known, graph._names)
-    return PDAG.from_arrays(known, position[graph.arc_array()], position[graph.edge_array()])
+    place = names.locate(known, graph._names)
+    return PDAG.from_arrays(known, place[graph.arc_array()], place[graph.edge_array()])
 
 
 def _positions(pairs: ArrayLike | None, n: int) -> Array:
@@ -264,6 +296,13 @@ def _positions(pairs: ArrayLike | None, n: int) -> Array:
         if not 0 <= extreme < n:
             raise GraphError(f"vertex position {extreme} is outside 0..{n - 1}")
     return rows
+
+
+def as_pdag(graph: object) -> PDAG:
+    """The graph that a user has given to a public function."""
+    if isinstance(graph, PDAG):
+        return graph
+    raise GraphError(f"expected a PDAG, got {type(graph).__name__}")
 
 
 def require_graph(graph: object) -> None:
