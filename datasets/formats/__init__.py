@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph.matrices import CONVENTIONS as CONVENTIONS
-from pdagbench.algorithms.graph.pdag import PDAG, require_graph
+from pdagbench.algorithms.graph.pdag import PDAG, as_pdag
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.formats import (
     arc_list,
@@ -90,7 +90,7 @@ def write(graph: PDAG, path: str | Path, format: str | None = None) -> None:
     otherwise "tetrad". A matrix is written as the suffix says: .npy, .csv, .tsv or else text.
     """
     path = Path(path)
-    require_graph(graph)
+    graph = as_pdag(graph)
     _require_known(format)
     with _blaming(path):
         data = _render(graph, format or format_for(graph, path), suffix(path))
@@ -99,7 +99,7 @@ def write(graph: PDAG, path: str | Path, format: str | None = None) -> None:
 
 def dumps(graph: PDAG, format: str) -> str:
     """The text that `write` would put into a .txt file."""
-    require_graph(graph)
+    graph = as_pdag(graph)
     _require_known(format)
     return _render(graph, format, ".txt").decode()
 
