@@ -1,6 +1,9 @@
 """Users' text in a table's cell, where it must become neither a formula nor Markdown."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<>|~&$]|(?<=www)\.|:(?=//)")
@@ -19,6 +22,18 @@ def from_text(cell: str) -> str:
 def as_markdown(value: object) -> str:
     """One line, with a backslash before all that Markdown would format or link."""
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(str(value).split()))
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """The rows as CSV, each ending in a line feed."""
+    return "".join(map(_csv_line, rows))
+
+
+def _csv_line(row: Iterable[object]) -> str:
+    # Before Python 3.13, a carriage return in a cell is quoted only if the lines end in one.
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\r\n").writerow(row)
+    return line.getvalue().removesuffix("\r\n") + "\n"
 
 
 def _needs_guard(text: str) -> bool:

@@ -1,15 +1,14 @@
 """The list of a dataset's instances, and its CSV form."""
 
 import csv
-import io
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pdagbench.algorithms.errors import GraphError
-from pdagbench.datasets.cells import as_text, from_text
+from pdagbench.algorithms.errors import InputError
+from pdagbench.datasets.cells import as_text, csv_text, from_text
 from pdagbench.datasets.files import write_atomically
 
 KINDS = ("directed", "undirected", "pdirected", "mpdirected")
@@ -43,11 +42,8 @@ class Instance:
 
 def write_manifest(instances: Iterable[Instance], path: str | Path) -> None:
     """Replace the file in one step, so that no reader sees half of it."""
-    text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(map(_row, instances))
-    write_atomically(Path(path), text.getvalue().encode())
+    rows = ([row[column] for column in COLUMNS] for row in map(_row, instances))
+    write_atomically(Path(path), csv_text([COLUMNS, *rows]).encode())
 
 
 def read_manifest(path: str | Path) -> list[Instance]:
@@ -58,7 +54,7 @@ def read_manifest(path: str | Path) -> list[Instance]:
                 raise ValueError(f"no column {missing[0]!r}")
             return [_instance(row) for row in reader]
         except (ValueError, csv.Error) as error:
-            raise GraphError(f"{path}:{reader.line_num}: not a valid manifest: {error}") from None
+            raise InputError(f"{path}:{reader.line_num}: not a valid manifest: {error}") from None
 
 
 def _row(instance: Instance) -> dict[str, object]:

@@ -50,11 +50,12 @@ class Recipe:
 
     folder: str
     call: Call
-    extendable: bool
+    extendable: bool | None  # None if unknown
     parameters: dict[str, Any] = field(default_factory=dict)
     label: str = ""
     series: str = ""
     figures: tuple[str, ...] = ()
+    origin: str = ""  # where a user declared it, for messages
 
     @property
     def name(self) -> str:
@@ -81,7 +82,7 @@ def row(
 
 @dataclass(frozen=True)
 class Suite:
-    """Instances, and which of "extend", "enumerate" and "closure" are measured on them."""
+    """Instances, and the names of the tasks that are measured on them."""
 
     summary: str
     tasks: tuple[str, ...]

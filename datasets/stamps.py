@@ -1,12 +1,13 @@
 """Fingerprints of how an instance was made, which tell a stale file from a current one."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 
 import networkx as nx
 
 from pdagbench import generators
+from pdagbench.algorithms.compiled.fingerprint import fingerprint
 from pdagbench.datasets.recipe import Call
 from pdagbench.generators.chordal import subtree_graph
 from pdagbench.generators.families import path
@@ -23,15 +24,14 @@ SAMPLES = (
 
 def stamp(call: Call, checksum: str) -> str:
     """Says that this call, with this code, gave the file with this checksum."""
-    used = {step.function for step in call.steps()}
+    used = [step.function for step in call.steps()]
     answers = [_answer(sample) for sample in SAMPLES if sample.function in used]
-    return _digest(f"{_generator_code()} {answers} {call} {checksum}")
+    return _digest(f"{[*map(_code, used)]} {nx.__version__} {answers} {call} {checksum}")
 
 
 @cache
-def _generator_code() -> str:
-    sources = sorted(Path(generators.__file__).parent.glob("*.py"))
-    return _digest(nx.__version__ + "".join(source.read_text("utf-8") for source in sources))
+def _code(generator: Callable[..., object]) -> str:
+    return fingerprint(generator, within=generators.__name__)
 
 
 @cache

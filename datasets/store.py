@@ -12,14 +12,14 @@ from pathlib import Path
 from filelock import FileLock
 
 from pdagbench.algorithms.classes import graph_classes
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import InputError, NegativeAnswerError
 from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets import formats
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import KINDS, Instance, read_manifest, write_manifest
 from pdagbench.datasets.progress import Progress
 from pdagbench.datasets.stamps import stamp
-from pdagbench.datasets.suites import SUITES, Recipe
+from pdagbench.datasets.suites import Recipe, Suite, find_suite
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.csv"
@@ -29,7 +29,7 @@ MAX_THREADS = 4  # Each may hold a graph of ten million edges.
 
 
 def generate(
-    suite: str,
+    suite: str | Suite,
     folder: str | Path,
     keep: Callable[[str], bool] = lambda name: True,
     progress: bool = True,
@@ -38,10 +38,9 @@ def generate(
 
     Suites may share a folder, and so may processes. `progress` shows a bar on a terminal.
     """
-    if suite not in SUITES:
-        raise GraphError(f"unknown suite {suite!r}; choose from {', '.join(SUITES)}")
     folder = Path(folder)
-    recipes = [recipe for recipe in SUITES[suite].recipes() if keep(recipe.name)]
+    suite = find_suite(suite) if isinstance(suite, str) else suite
+    recipes = [recipe for recipe in suite.recipes() if keep(recipe.name)]
     stored, stamps = _read_index(folder)
     done: dict[str, Instance] = {}
 
@@ -57,7 +56,7 @@ def generate(
     def write(relatives: list[Recipe]) -> None:
         made: dict[str, PDAG] = {}
         for recipe in relatives:
-            g, file = recipe.call.make(made), f"{recipe.name}.txt"
+            g, file = _make(recipe, made), f"{recipe.name}.txt"
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             formats.write(g, folder / file, "thesis")
             done[recipe.name] = _declared(_describe(g, folder, file, recipe.name), recipe)
@@ -72,7 +71,7 @@ def generate(
                 by_source[repr(recipe.call.steps()[0])].append(recipe)
         hide = None if progress and by_source else True
         with Progress(
-            total=len(recipes) - len(done), desc=suite, unit="graph", disable=hide
+            total=len(recipes) - len(done), desc="generating", unit="graph", disable=hide
         ) as bar:
             try:
                 list(pool.map(write, by_source.values()))
@@ -87,7 +86,7 @@ def scan(folder: str | Path, format: str | None = None) -> list[Instance]:
     """The instances in a folder's manifest or, without one, its graph files. Writes nothing."""
     folder = Path(folder)
     if not folder.is_dir():
-        raise GraphError(f"{folder}: no such folder")
+        raise InputError(f"{folder}: no such folder")
     if (folder / MANIFEST).exists():
         return list(_read_index(folder)[0].values())
     files = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
@@ -96,7 +95,7 @@ def scan(folder: str | Path, format: str | None = None) -> list[Instance]:
         file.as_posix(): _stem(file) for file in visible if formats.is_graph_file(folder / file)
     }
     if not stems:
-        raise GraphError(f"{folder}: no graph files")
+        raise InputError(f"{folder}: no graph files")
     clash = Counter(stems.values()) + Counter(stems.keys())
     return [
         _describe(_read(folder, file, format), folder, file, stem if clash[stem] == 1 else file)
@@ -105,13 +104,22 @@ def scan(folder: str | Path, format: str | None = None) -> list[Instance]:
 
 
 def load(folder: str | Path, instance: Instance, format: str | None = None) -> PDAG:
-    """Read an instance. Raises GraphError if its file is gone or has changed."""
+    """Read an instance. Raises InputError if its file is gone or has changed."""
     folder = Path(folder)
     if not is_intact(folder, instance):
         path = folder / instance.file
         cause = "does not match its checksum" if path.exists() else "is missing"
-        raise GraphError(f"{path}: the file {cause}; `pdagbench generate` restores a suite's files")
+        raise InputError(f"{path}: the file {cause}; `pdagbench generate` restores a suite's files")
     return _read(folder, instance.file, format)
+
+
+def _make(recipe: Recipe, made: dict[str, PDAG]) -> PDAG:
+    try:
+        return recipe.call.make(made)
+    except (InputError, NegativeAnswerError) as error:
+        raise InputError(
+            f"{recipe.origin or 'the suite'}: cannot make {recipe.name}: {error}"
+        ) from None
 
 
 def _read(folder: Path, file: str, format: str | None) -> PDAG:
@@ -177,9 +185,9 @@ def _read_index(folder: Path) -> tuple[dict[str, Instance], dict[str, str]]:
             about = json.loads(path.read_bytes())
             version, stamps = int(about["format_version"]), dict(about["stamps"])
         except (ValueError, KeyError, TypeError):
-            raise GraphError(f"{path}: not the index of a pdagbench dataset") from None
+            raise InputError(f"{path}: not the index of a pdagbench dataset") from None
         if version > FORMAT_VERSION:
-            raise GraphError(f"{path}: format version {version} needs a newer pdagbench")
+            raise InputError(f"{path}: format version {version} needs a newer pdagbench")
     instances = read_manifest(folder / MANIFEST) if (folder / MANIFEST).exists() else []
     return {instance.name: instance for instance in instances}, stamps
 

@@ -5,7 +5,7 @@ import re
 from importlib import metadata
 from pathlib import Path
 
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import GraphError, InputError
 from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.generators.common import numbered
 
@@ -33,8 +33,8 @@ def _bundled(name: str) -> Path:
     try:
         pgmpy = metadata.distribution("pgmpy")
     except metadata.PackageNotFoundError:
-        raise GraphError(f"the networks come with pgmpy; install it with: {INSTALL}") from None
+        raise InputError(f"the networks come with pgmpy; install it with: {INSTALL}") from None
     path = Path(str(pgmpy.locate_file(f"pgmpy/utils/example_models/{name}.bif.gz")))
     if not path.is_file():
-        raise GraphError(f"pgmpy {pgmpy.version} does not ship the network {name}: {INSTALL}")
+        raise InputError(f"pgmpy {pgmpy.version} does not ship the network {name}: {INSTALL}")
     return path

@@ -1,9 +1,10 @@
 """The suites, as tables of recipes. An instance name means the same graph in all of them."""
 
+from pdagbench.algorithms.errors import InputError
 from pdagbench.datasets.recipe import Recipe, Suite
 from pdagbench.datasets.suites import causal, enumeration, regress, scale, thesis
 
-__all__ = ["SUITES", "Recipe", "Suite"]
+__all__ = ["SUITES", "Recipe", "Suite", "find_suite"]
 
 SUITES = {
     "thesis": Suite("the 1,127 instances of the thesis", ("extend",), thesis.everything),
@@ -18,3 +19,9 @@ SUITES = {
         "small graphs for the regression gate", ("extend", "enumerate", "closure"), regress.table
     ),
 }
+
+
+def find_suite(name: str) -> Suite:
+    if name not in SUITES:
+        raise InputError(f"unknown suite {name!r}; choose from {', '.join(SUITES)}")
+    return SUITES[name]

@@ -2,6 +2,7 @@
 
 import gzip
 import lzma
+import runpy
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -10,16 +11,16 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from pdagbench import generators
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import InputError
 from pdagbench.cli import main
 from pdagbench.datasets import stamps, store
 from pdagbench.datasets.manifest import read_manifest, write_manifest
 from pdagbench.datasets.recipe import Call, Suite, row
 from pdagbench.datasets.suites import SUITES
-from pdagbench.generators import orientations
+from pdagbench.generators import families, orientations
 from pdagbench.generators.families import path, star
 
+RELEASED = Path(__file__).parents[1] / "released/2d3cbd7/dataset"
 PATH = b"3 2\n\n1 2\n2 3\n"
 
 
@@ -80,7 +81,7 @@ def test_only_missing_and_damaged_files_are_written(tmp_path, rewritten):
     (tmp_path / first.file).unlink()
     (tmp_path / second.file).write_bytes(PATH)
     for instance, cause in ((first, "is missing"), (second, "checksum")):
-        with pytest.raises(GraphError, match=cause):
+        with pytest.raises(InputError, match=cause):
             store.load(tmp_path, instance)
     assert rewritten() == {"n=3", "n=4"}
     assert contents(tmp_path) == original
@@ -94,14 +95,36 @@ def test_an_edited_recipe_is_stale_but_a_new_label_is_not(tmp_path, tiny, rewrit
     assert rewritten() == {"n=4"}
 
 
-def test_an_edited_generator_makes_files_stale(rewritten, monkeypatch, tmp_path_factory):
-    copy = tmp_path_factory.mktemp("code") / "generators"
-    shutil.copytree(Path(generators.__file__).parent, copy)
-    monkeypatch.setattr(generators, "__file__", str(copy / "__init__.py"))
-    monkeypatch.setattr(stamps, "_generator_code", stamps._generator_code.__wrapped__)
-    assert rewritten() == set()
-    (copy / "families.py").write_text("# edited")
-    assert len(rewritten()) == 3
+def test_an_edited_generator_makes_only_its_files_stale(tiny, rewritten, tmp_path_factory):
+    source = Path(families.__file__).read_text("utf-8")
+    copy = tmp_path_factory.mktemp("code") / "families.py"
+
+    def after_edit(old, new):
+        assert old in source
+        copy.write_text(source.replace(old, new), "utf-8")
+        edited = runpy.run_path(copy, run_name="pdagbench.generators.edited")
+        tiny[0] = replace(tiny[0], call=Call(edited["path"], 3))
+        return rewritten()
+
+    assert after_edit('"""1 - 2 - ... - n."""', '"""A path."""  # reworded') == set()
+    assert after_edit("n must be odd", "an edit to another generator") == set()
+    assert after_edit("arrays(first, second)", "arrays(second, first)") == {"n=3"}  # a callee
+
+
+def test_a_released_dataset_opens_whole_and_is_made_again_as_it_was(tmp_path):
+    recipes = {r.name: r for suite in SUITES.values() for r in suite.recipes()}
+    instances = store.scan(RELEASED)
+    assert len(instances) == len(list(RELEASED.rglob("*.txt"))) == 7
+    for instance in instances:
+        recipe = recipes[instance.name]
+        assert store.load(RELEASED, instance) == recipe.build()
+        assert (instance.extendable, instance.parameters) == (recipe.extendable, recipe.parameters)
+    shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
+    store.generate(Suite("", (), lambda: [recipes[i.name] for i in instances]), tmp_path)
+    changed = {
+        file for file, data in contents(tmp_path).items() if data != contents(RELEASED)[file]
+    }
+    assert changed <= {Path(store.STAMPS)}
 
 
 def test_another_answer_of_wbl_makes_only_its_files_stale(tiny, rewritten, monkeypatch):
@@ -115,7 +138,7 @@ def test_another_answer_of_wbl_makes_only_its_files_stale(tiny, rewritten, monke
 
 def test_a_failure_keeps_what_was_finished(tmp_path, tiny):
     tiny.append(row("tiny/path", "path", Call(path, 0), n=0))
-    with pytest.raises(GraphError, match="n must be"):
+    with pytest.raises(InputError, match="n must be"):
         store.generate("tiny", tmp_path)
     assert len(store.scan(tmp_path)) == 3
 
@@ -130,7 +153,7 @@ def test_a_failure_keeps_what_was_finished(tmp_path, tiny):
 )
 def test_an_unknown_index_is_not_overwritten(tmp_path, tiny, file, text, message):
     (tmp_path / file).write_text(text)
-    with pytest.raises(GraphError, match=message):
+    with pytest.raises(InputError, match=message):
         store.generate("tiny", tmp_path)
     assert contents(tmp_path) == {Path(file): text.encode()}
 
@@ -144,11 +167,11 @@ def test_a_name_is_no_formula_in_the_manifest(tmp_path, tiny):
 
 def test_manifest_round_trip(tmp_path, tiny):
     instance = store.generate("tiny", tmp_path)[0]
-    odd = replace(instance, name='é,"x"\n', extendable=None, figures=("4.3", "4.5"))
+    odd = replace(instance, name='é,"x"\n', file="a\rb", extendable=None, figures=("4.3", "4.5"))
     write_manifest([instance, odd], tmp_path / "m.csv")
     assert read_manifest(tmp_path / "m.csv") == [instance, odd]
     (tmp_path / "m.csv").write_bytes((tmp_path / "m.csv").read_bytes()[:-9])
-    with pytest.raises(GraphError, match="not a valid manifest"):
+    with pytest.raises(InputError, match="not a valid manifest"):
         read_manifest(tmp_path / "m.csv")
 
 
@@ -192,12 +215,12 @@ def test_scan_keeps_names_apart(foreign):
 
 
 def test_scan_names_the_cause(tmp_path):
-    with pytest.raises(GraphError, match="no such folder"):
+    with pytest.raises(InputError, match="no such folder"):
         store.scan(tmp_path / "absent")
-    with pytest.raises(GraphError, match="no graph files"):
+    with pytest.raises(InputError, match="no graph files"):
         store.scan(tmp_path)
     (tmp_path / "cut.txt").write_bytes(PATH[:-4])
-    with pytest.raises(GraphError, match=r"cut\.txt"):
+    with pytest.raises(InputError, match=r"cut\.txt"):
         store.scan(tmp_path)
 
 

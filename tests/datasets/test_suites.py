@@ -9,7 +9,7 @@ import pytest
 
 from pdagbench.algorithms.classes import graph_classes
 from pdagbench.algorithms.dispatch import extension_batches
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import InputError
 from pdagbench.algorithms.registry import ENUMERATORS, EXTENDERS
 from pdagbench.datasets.suites import SUITES
 from pdagbench.generators.networks import network
@@ -104,5 +104,5 @@ def test_networks_are_read_from_pgmpy():
 
 def test_networks_without_pgmpy(monkeypatch):
     monkeypatch.setattr("sys.path", [])
-    with pytest.raises(GraphError, match=r'pip install "\.\[peers\]"'):
+    with pytest.raises(InputError, match=r'pip install "\.\[peers\]"'):
         RECIPES["networks"][0].build()

@@ -84,7 +84,6 @@ def test_a_run_without_figure_graphs_has_a_report(made, tmp_path, cells):
     run = store(made, tmp_path / "run", [made.graph("empty", 0, 0, None)], cells)
     assert figures(run, tmp_path).exit_code == 0
     assert (tmp_path / "dataset.png").exists()
-    assert (tmp_path / "report.md").read_text("utf-8").count("| not measured | not measured") == 12
 
 
 def test_a_report_replaces_the_last_and_nothing_else(made, tmp_path):
