@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from pdagbench.datasets.cells import as_markdown, as_text
-from pdagbench.plots.content import Block, Picture
+from pdagbench.plots.content import Block, Picture, Table
+from pdagbench.plots.latex import as_latex
 
 
 def render(summary: str, sections: dict[str, list[Block]]) -> dict[str, bytes]:
@@ -19,6 +20,8 @@ def render(summary: str, sections: dict[str, list[Block]]) -> dict[str, bytes]:
         files[f"{block.name}.csv"] = _csv(block.data)
         if isinstance(block, Picture):
             files[f"{block.name}.png"], files[f"{block.name}.pdf"] = _images(block.figure)
+        if isinstance(block, Table):
+            files[f"{block.name}.tex"] = as_latex(block).encode()
     pages = {
         "report.html": Environment(autoescape=True),
         "report.md": Environment(finalize=as_markdown),
