@@ -1,0 +1,1 @@
+"""Background knowledge: required arcs, forbidden arcs and tiers."""
