@@ -8,20 +8,16 @@ from pdagbench.algorithms.close.compelled import closed_marks, essential_marks
 from pdagbench.algorithms.close.meek_rules import apply_rules
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.extend.auto.routes import auto
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    arrays,
-    ranked,
-    require_graph,
-)
+from pdagbench.algorithms.graph.layout import orient
+from pdagbench.algorithms.graph.pdag import PDAG, arrays
 
 
 def _is_cpdag(graph: PDAG) -> bool:
     rank, extendable, _ = auto(graph)
-    return extendable and np.array_equal(
-        arrays(graph).marks,
-        essential_marks(arrays(graph).pairs, arrays(ranked(graph, rank)).marks, rank),
-    )
+    if not extendable:
+        return False
+    pairs, marks, _ = arrays(graph)
+    return np.array_equal(marks, essential_marks(pairs, orient(pairs, marks, rank), rank))
 
 
 def _is_closed(graph: PDAG) -> bool:
@@ -30,9 +26,8 @@ def _is_closed(graph: PDAG) -> bool:
     rank, extendable, _ = auto(graph)
     if not extendable:
         return apply_rules(graph)[0].n_edges == graph.n_edges
-    return np.array_equal(
-        arrays(graph).marks, closed_marks(arrays(graph).pairs, arrays(graph).marks, rank)[0]
-    )
+    pairs, marks, _ = arrays(graph)
+    return np.array_equal(marks, closed_marks(pairs, marks, rank)[0])
 
 
 CLASSES: dict[str, tuple[str, Callable[[PDAG], bool]]] = {
@@ -50,7 +45,6 @@ def graph_classes(graph: PDAG) -> frozenset[str]:
 
 def require_class(graph: PDAG, accepts: str, algorithm: str) -> None:
     """Refuse a graph on which the algorithm could answer wrongly."""
-    require_graph(graph)
     if accepts != "any":
         description, test = CLASSES[accepts]
         if not test(graph):

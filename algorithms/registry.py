@@ -9,11 +9,7 @@ from pdagbench.algorithms.enumerate.linear_delay import start_linear
 from pdagbench.algorithms.extend import cardinality, dor_tarsi, kahn, lexicographic, wbl
 from pdagbench.algorithms.extend.auto.routes import auto
 from pdagbench.algorithms.graph.layout import Adjacency, Array, Ranking
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    arrays,
-    with_marks,
-)
+from pdagbench.algorithms.graph.pdag import PDAG, arrays, with_marks
 from pdagbench.algorithms.solver import Outcome, Solver, conclude
 
 
@@ -33,8 +29,9 @@ def _wbl(graph: PDAG, pairs: Array, marks: Array) -> Outcome:
 
 
 def _shuffled_edges(graph: PDAG) -> tuple[Array, Array]:
-    order = dor_tarsi.scan_order(len(arrays(graph).pairs))
-    return arrays(graph).pairs[order], arrays(graph).marks[order]
+    pairs, marks, _ = arrays(graph)
+    order = dor_tarsi.scan_order(len(pairs))
+    return pairs[order], marks[order]
 
 
 def _meek_then_extend(graph: PDAG) -> Outcome:
@@ -50,7 +47,8 @@ def _close_by_extension(graph: PDAG) -> Outcome:
     rank, extendable, steps = auto(graph)
     if not extendable:
         return Outcome(None, None, steps)
-    closed, more = compelled.closed_marks(arrays(graph).pairs, arrays(graph).marks, rank)
+    pairs, marks, _ = arrays(graph)
+    closed, more = compelled.closed_marks(pairs, marks, rank)
     return Outcome(with_marks(graph, closed), None, steps + more)
 
 

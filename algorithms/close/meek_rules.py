@@ -24,11 +24,7 @@ from pdagbench.algorithms.graph.layout import (
     parents,
     vertex_count,
 )
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    arrays,
-    with_marks,
-)
+from pdagbench.algorithms.graph.pdag import PDAG, arrays, with_marks
 from pdagbench.algorithms.graph.relations import (
     CHILD,
     PARENT,
@@ -58,8 +54,8 @@ class Draft(NamedTuple):
 
 def apply_rules(graph: PDAG) -> tuple[PDAG, bool, int]:
     """The closure, whether it is free of new v-structures, and the steps. O(Δm²)."""
-    pairs, marks = arrays(graph).pairs, arrays(graph).marks
-    closed, sound, steps = _apply_rules(arrays(graph).adjacency, pairs, marks, graph.edge_array())
+    pairs, marks, g = arrays(graph)
+    closed, sound, steps = _apply_rules(g, pairs, marks, graph.edge_array())
     return with_marks(graph, closed), sound, steps
 
 

@@ -15,6 +15,7 @@ from pdagbench.algorithms.graph.layout import (
     append,
     neighbours,
     siblings,
+    slot_count,
     vertex_count,
 )
 
@@ -61,7 +62,7 @@ def _bucket_skeletons(g: Adjacency, order: Array) -> Adjacency:
 @kernel
 def _lexicographic(g: Adjacency, ties: Array) -> Ranking:
     """LBFS by partition refinement. If the lists are sorted as `ties` is, so is every set."""
-    n, m = len(ties), len(g[1]) // 2
+    n, m = len(ties), slot_count(g) // 2
     rank = np.full(n, NONE, np.int32)
     # The sequence of sets is one ring of vertices through the extra vertex n.
     after, before, last = np.empty(n + 1, np.uint32), np.empty(n + 1, np.uint32), n

@@ -13,8 +13,13 @@ from pdagbench.algorithms.graph.layout import (
     NONE,
     Adjacency,
     Array,
+    all_slots,
     children,
+    children_start,
+    fetch_start,
+    list_start,
     parents,
+    siblings_start,
     vertex_count,
 )
 from pdagbench.algorithms.graph.relations import (
@@ -37,25 +42,24 @@ class Remainder(NamedTuple):
 
 @kernel
 def new_remainder(g: Adjacency) -> Remainder:
-    start, adjacent = g
-    n = vertex_count(g)
+    n, links = vertex_count(g), all_slots(g).copy()
     out_degree, end = np.empty(n, np.int32), np.empty(n, np.uint32)
     for v in range(n):
-        out_degree[v], end[v] = len(children(g, v)), start[3 * v + 1]
+        out_degree[v], end[v] = len(children(g, v)), siblings_start(g, v)
     # The lists are ascending, so each vertex meets its siblings in the order of its own list.
-    mate = np.empty(len(adjacent), np.uint32)
+    mate = np.empty(len(links), np.uint32)
     for v in range(n):
-        for i in range(start[3 * v + 1], start[3 * v + 2]):
-            mate[i] = end[adjacent[i]]
-            end[adjacent[i]] += 1
+        for i in range(siblings_start(g, v), children_start(g, v)):
+            mate[i] = end[links[i]]
+            end[links[i]] += 1
     rank = np.full(n, NONE, np.int32)
-    return Remainder(g, new_relations(g), rank, out_degree, adjacent.copy(), mate, end)
+    return Remainder(g, new_relations(g), rank, out_degree, links, mate, end)
 
 
 @view
 def around(rest: Remainder, v: int) -> Array:
     """The parents and then the remaining siblings of v. A parent outlasts its children."""
-    return part(rest.links, rest.g[0][3 * v], rest.end[v])
+    return part(rest.links, list_start(rest.g, v), rest.end[v])
 
 
 @loop
@@ -78,7 +82,7 @@ def prepare_to_examine(rest: Remainder, coming: Array) -> None:
     links, end, (pool, offset) = rest.links, rest.end, rest.relations
     if len(coming) > 24 and len(links):
         prefetch(end, coming[24])
-        prefetch(rest.g[0], 3 * coming[24])
+        fetch_start(rest.g, coming[24])
         prefetch(links, end[coming[16]] - 1)
         prefetch(offset, links[signed(end[coming[10]]) - 1])
         prefetch(pool, offset[links[signed(end[coming[5]]) - 1]])
@@ -91,7 +95,7 @@ def remove(rest: Remainder, sink: int, rank: int) -> None:
     rest.rank[sink] = rank
     for u in parents(rest.g, sink):
         rest.out_degree[u] -= 1
-    for i in range(rest.g[0][3 * sink + 1], np.int32(end[sink])):
+    for i in range(siblings_start(rest.g, sink), signed(end[sink])):
         u, gap = links[i], mate[i]
         end[u] -= 1
         links[gap], mate[gap] = links[end[u]], mate[end[u]]

@@ -19,9 +19,11 @@ from pdagbench.algorithms.graph.layout import (
     Array,
     Ranking,
     children,
+    list_start,
     neighbours,
     parents,
     siblings,
+    slot_count,
     vertex_count,
 )
 from pdagbench.algorithms.graph.relations import (
@@ -48,45 +50,41 @@ class _Structure(NamedTuple):
     beta: Array
 
 
+class _Sinks(NamedTuple):
+    """The list L."""
+
+    stack: Array
+    listed: Array  # whether each vertex is in it, or has been
+
+
 @kernel
 def wbl(g: Adjacency, pairs: Array, marks: Array) -> Ranking:
     """Listing 2.3: insert the edges in the order given, then remove potential sinks. O(Δm)."""
-    n, steps = vertex_count(g), 0
-    temp = _Structure(
-        g,
-        new_relations(g),
-        np.empty(len(g[1]), np.uint32),
-        np.zeros((n, 4), np.int32),
-        np.zeros(n, np.int64),
-        np.zeros(n, np.int64),
-    )
-    for v in range(n):
-        add_empty_row(temp.relations, g, v)
+    n, temp, steps = vertex_count(g), _empty_structure(g), 0
     for e in range(len(pairs)):
         kind = CHILD if marks[e] == FORWARD else PARENT if marks[e] == BACKWARD else SIBLING
         steps += _insert(temp, pairs[e, 0], pairs[e, 1], kind)
 
-    rank = np.full(n, NONE, np.int32)
-    sinks, listed = np.empty(n, np.uint32), np.zeros(n, np.bool_)
-    candidates, size, count, left = np.arange(n, dtype=np.uint32), n, 0, n
-    while True:
-        for u in candidates[:size]:
-            steps += 1
-            if not listed[u] and _is_potential_sink(temp, u):
-                sinks[count], listed[u] = u, True
-                count += 1
-        if count == 0:
-            return rank, left == 0, steps
+    sinks, vertices = (
+        _Sinks(np.empty(n, np.uint32), np.zeros(n, np.bool_)),
+        np.arange(n, dtype=np.uint32),
+    )
+    count, steps = _add_potential_sinks(temp, vertices, sinks, 0), steps + n
+    rank, left = np.full(n, NONE, np.int32), n
+    while count:
         count, left = count - 1, left - 1
-        rank[sinks[count]] = left
-        size, tests = _remove(temp, sinks[count], rank, candidates)
-        steps += tests
+        sink = sinks.stack[count]
+        rank[sink] = left  # below all that went before, so its edges point towards it
+        n_neighbours, tests = _remove(temp, sink, rank, vertices)
+        count = _add_potential_sinks(temp, part(vertices, 0, n_neighbours), sinks, count)
+        steps += tests + n_neighbours
+    return rank, left == 0, steps
 
 
 @kernel
 def wbl_degeneracy(g: Adjacency) -> Ranking:
     """Listing 2.4: insert each vertex's edges to its predecessors in a degeneracy order. O(dm)."""
-    n, m = vertex_count(g), len(g[1]) // 2
+    n, m = vertex_count(g), slot_count(g) // 2
     by_degree = sort_by_degree(g, np.arange(n, dtype=np.uint32))
     pairs, marks = np.empty((m, 2), np.uint32), np.empty(m, np.uint8)
     # Smallest degree last: the vertices come out in reverse, so the edges fill in from the end.
@@ -106,12 +104,31 @@ def wbl_degeneracy(g: Adjacency) -> Ranking:
     return rank, extendable, steps + n
 
 
+@kernel
+def _empty_structure(g: Adjacency) -> _Structure:
+    n, relations = vertex_count(g), new_relations(g)
+    for v in range(n):
+        add_empty_row(relations, g, v)
+    inserted, degrees = np.empty(slot_count(g), np.uint32), np.zeros((n, 4), np.int32)
+    return _Structure(g, relations, inserted, degrees, np.zeros(n, np.int64), np.zeros(n, np.int64))
+
+
+@loop
+def _add_potential_sinks(temp: _Structure, candidates: Array, sinks: _Sinks, count: int) -> int:
+    """Add those of the candidates that are new to the `count` sinks. Returns the new count."""
+    for v in candidates:
+        if not sinks.listed[v] and _is_potential_sink(temp, v):
+            sinks.stack[count], sinks.listed[v] = v, True
+            count += 1
+    return count
+
+
 @loop
 def _insert(temp: _Structure, u: int, v: int, v_to_u: int) -> int:
     """Insert an edge and count the triangles that it closes. Returns the adjacency tests."""
     if temp.degrees[u, 0] > temp.degrees[v, 0]:  # scan the shorter list
         u, v, v_to_u = v, u, inverse(v_to_u)
-    begin, tests, of_v = temp.g[0][3 * u], temp.degrees[u, 0], made_row(temp.relations, v)
+    begin, tests, of_v = list_start(temp.g, u), temp.degrees[u, 0], made_row(temp.relations, v)
     alpha_u = beta_u = alpha_v = beta_v = 0
     for entry in part(temp.inserted, begin, begin + tests):
         x, x_to_u = unsigned(entry >> 2), entry & 3
@@ -130,7 +147,7 @@ def _insert(temp: _Structure, u: int, v: int, v_to_u: int) -> int:
 @loop
 def _link(temp: _Structure, v: int, x: int, kind: int, alpha: int, beta: int) -> None:
     relate(made_row(temp.relations, v), x, kind)
-    temp.inserted[temp.g[0][3 * v] + temp.degrees[v, 0]] = x << 2 | kind
+    temp.inserted[list_start(temp.g, v) + temp.degrees[v, 0]] = x << 2 | kind
     temp.degrees[v, 0] += 1
     temp.degrees[v, kind] += 1
     temp.alpha[v] += alpha

@@ -17,6 +17,7 @@ from pdagbench.algorithms.graph.layout import (
     degree,
     parents,
     siblings,
+    slot_count,
     vertex_count,
 )
 
@@ -35,7 +36,7 @@ class Relations(NamedTuple):
 def new_relations(g: Adjacency) -> Relations:
     """Room for every row. Memory that no row reaches is never touched."""
     n = vertex_count(g)
-    words = min(n * (n // 16 + 2), 8 * len(g[1]) + 5 * n)
+    words = min(n * (n // 16 + 2), 8 * slot_count(g) + 5 * n)
     return Relations(np.empty(words, np.uint32), np.zeros(n + 1, np.uint32))
 
 

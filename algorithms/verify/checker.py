@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pdagbench.algorithms.compiled import kernel, loop
-from pdagbench.algorithms.errors import InvalidExtensionError
+from pdagbench.algorithms.errors import GraphError, InvalidExtensionError
 from pdagbench.algorithms.graph.layout import (
     BACKWARD,
     NONE,
@@ -15,17 +15,21 @@ from pdagbench.algorithms.graph.layout import (
     Array,
     children,
     degree,
+    list_start,
     parents,
     parents_and_siblings,
     siblings,
+    siblings_start,
+    slot_count,
     vertex_count,
 )
 from pdagbench.algorithms.graph.pdag import (
     PDAG,
     arrays,
+    as_pdag,
     induced,
+    marks_of,
     reordered,
-    require_graph,
 )
 
 _SHOWN = 24
@@ -43,9 +47,11 @@ def check(graph: PDAG, dag: PDAG) -> None:
     Traceback (most recent call last):
     pdagbench.algorithms.errors.InvalidExtensionError: new v-structure c -> b <- a
     """
-    require_graph(graph)
-    if not isinstance(dag, PDAG):
-        raise InvalidExtensionError(f"expected a PDAG, got {type(dag).__name__}")
+    graph = as_pdag(graph)
+    try:
+        dag = as_pdag(dag)
+    except GraphError as error:
+        raise InvalidExtensionError(str(error)) from None
     if graph.vertices is not dag.vertices and graph.vertices != dag.vertices:
         for name in _absent(graph.vertices, dag.vertices):
             raise InvalidExtensionError(f"vertex {name!r} is missing")
@@ -57,9 +63,9 @@ def check(graph: PDAG, dag: PDAG) -> None:
             raise InvalidExtensionError(f"the edge {_edge(graph, e)} is missing")
         for e in _unmatched(dag, graph):
             raise InvalidExtensionError(f"the edge {_edge(dag, e)} is not in the input")
-    for e in np.flatnonzero(arrays(dag).marks == UNDIRECTED)[:1]:
+    for e in np.flatnonzero(marks_of(dag) == UNDIRECTED)[:1]:
         raise InvalidExtensionError(f"the edge {_edge(dag, e)} is still undirected")
-    for e in np.flatnonzero(arrays(dag).marks & arrays(graph).marks == 0)[:1]:
+    for e in np.flatnonzero(marks_of(dag) & marks_of(graph) == 0)[:1]:
         raise InvalidExtensionError(f"the arc {_edge(graph, e)} is reversed")
     if fault := orientation_fault(graph, dag):
         raise InvalidExtensionError(fault)
@@ -105,10 +111,11 @@ def _unmatched(graph: PDAG, other: PDAG) -> Array:
 
 
 def _edge(graph: PDAG, e: int) -> str:
-    u, v = (graph.vertices[end] for end in arrays(graph).pairs[e].tolist())
-    if arrays(graph).marks[e] == UNDIRECTED:
+    pairs, marks, _ = arrays(graph)
+    u, v = (graph.vertices[end] for end in pairs[e].tolist())
+    if marks[e] == UNDIRECTED:
         return f"{u} - {v}"
-    return f"{v} -> {u}" if arrays(graph).marks[e] == BACKWARD else f"{u} -> {v}"
+    return f"{v} -> {u}" if marks[e] == BACKWARD else f"{u} -> {v}"
 
 
 @kernel
@@ -147,13 +154,13 @@ def _new_v_structure(before: Adjacency, after: Adjacency, order: Array) -> tuple
     A parent of v is *shielded* if it is adjacent to all the others. If they are all parents of
     the latest one too, then what is shielded there is shielded at v, with no further test.
     """
-    start, place = after[0], np.empty(len(order), np.int32)
-    shielded = np.zeros(len(after[1]), np.bool_)
+    place = np.empty(len(order), np.int32)
+    shielded = np.zeros(slot_count(after), np.bool_)
     for i, v in enumerate(order):
         place[v], tails = i, parents(after, v)
         if len(tails) == 0:
             continue
-        flags, latest = shielded[start[3 * v] : start[3 * v + 1]], tails[0]
+        flags, latest = shielded[list_start(after, v) : siblings_start(after, v)], tails[0]
         for u in tails:
             latest = u if place[u] > place[latest] else latest
         above, at = parents(after, latest), NONE
@@ -163,7 +170,7 @@ def _new_v_structure(before: Adjacency, after: Adjacency, order: Array) -> tuple
                 if at == NONE:
                     flags[:] = False
                     break
-            flags[j] = u == latest or shielded[start[3 * latest] + at]
+            flags[j] = u == latest or shielded[list_start(after, latest) + at]
         for j, u in enumerate(tails):
             if not flags[j] and _find(parents(before, v), u, 0) == NONE:
                 for w in tails:

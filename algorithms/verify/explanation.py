@@ -2,13 +2,9 @@
 
 from collections.abc import Hashable
 
-import numpy as np
-
 from pdagbench.algorithms.close.meek_rules import apply_rules
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    arrays,
-)
+from pdagbench.algorithms.graph.layout import NONE, runs_of
+from pdagbench.algorithms.graph.pdag import PDAG, arrays
 from pdagbench.algorithms.verify.checker import listing, orientation_fault
 from pdagbench.algorithms.verify.witness import ALWAYS_MINIMAL
 
@@ -33,15 +29,20 @@ def explain(obstruction: PDAG) -> str:
 
 def _chordless_cycle(graph: PDAG) -> str | None:
     """The graph written out as a ring, if its skeleton is one."""
-    n, (start, adjacent) = graph.n_vertices, arrays(graph).adjacency
-    if n < 4 or (np.diff(start[::3]) != 2).any():
+    n, g = graph.n_vertices, arrays(graph).adjacency
+    if n < 4 or graph.n_arcs + graph.n_edges != n:
         return None
-    runs, ends = start.tolist(), adjacent.tolist()
     steps: list[Hashable] = []
-    previous, v = ends[1], 0
+    previous, v = NONE, 0
     while v or not steps:
-        slot = 2 * v + (ends[2 * v] == previous)
-        link = "<-" if slot < runs[3 * v + 1] else "-" if slot < runs[3 * v + 2] else "->"
+        links = [
+            (u, link)
+            for link, run in zip(("<-", "-", "->"), runs_of(g, v), strict=True)
+            for u in run.tolist()
+        ]
+        if len(links) != 2:
+            return None
+        u, link = links[links[0][0] == previous]
         steps.append(f"{graph.vertices[v]} {link}")
-        previous, v = v, ends[slot]
+        previous, v = v, u
     return listing([*steps, graph.vertices[0]], " ") if len(steps) == n else None

@@ -29,4 +29,6 @@ class NotExtendableError(NegativeAnswerError):
     def __str__(self) -> str:
         if self._obstruction is None:
             return super().__str__() or "no consistent extension"
-        return f"no consistent extension: {explain(self._obstruction)}"
+        return (
+            f"no consistent extension: {explain(self._obstruction)}; `repair` finds the nearest DAG"
+        )

@@ -45,7 +45,7 @@ def test_every_extender_has_one(name, oracle):
 @pytest.mark.parametrize(
     ("graph", "words"),
     [
-        ("a>b b>c c>a c-d", "directed cycle . -> . -> . -> .$"),
+        ("a>b b>c c>a c-d", "directed cycle . -> . -> . -> .; `repair` finds"),
         ("a-b b-c c-d d-a", "chordless cycle a - b - c - d - a "),
         ("a>b b-c c-d e>d", "the arcs a -> b, e -> d force the new v-structure"),
     ],

@@ -26,6 +26,7 @@ from pdagbench.algorithms.graph.layout import (
     append,
     fetch_lists,
     neighbours,
+    slot_count,
     vertex_count,
 )
 
@@ -49,7 +50,7 @@ def perfect_order(g: Adjacency) -> tuple[tuple[Array, Array, Array, Array], bool
     n = vertex_count(g)
     rank, order, label = np.empty(n, np.int32), np.empty(n, np.uint32), np.empty(n, np.uint32)
     found = rank, order, label, np.empty(n, np.uint32)
-    state, stack = np.zeros(n, np.int64), np.empty(n + len(g[1]) // 2 + 1, np.int32)
+    state, stack = np.zeros(n, np.int64), np.empty(n + slot_count(g) // 2 + 1, np.int32)
     sorting = np.empty(n, np.uint32), np.empty(n + 2, np.int32)
     chordal, steps = _search(g, Search(*found), state, stack, sorting)
     return found, chordal, steps
