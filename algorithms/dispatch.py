@@ -62,7 +62,8 @@ def extension_batches(
     """As `extensions`, but as bool arrays: a row for each DAG, a column for each of `graph.edges`.
 
     True directs the edge (u, v) as u → v, and `graph.oriented(row)` is the DAG. Each array is
-    new and has at most `size` rows, by default about 256 kB of them.
+    new and has at most `size` rows, by default up to 256 kB of them. The order is that of
+    `extensions`, whatever the size.
 
     >>> g = PDAG.from_edges(edges=[("a", "b"), ("b", "c")])
     >>> np.vstack(list(extension_batches(g))).sum(axis=0).tolist()

@@ -4,8 +4,10 @@ Maximum cardinality search with backtracking, on the skeletons of the closure's 
 node of the search tries one vertex of highest label first, and then the others that this one
 reaches through such vertices. Edges point from the end visited earlier to the later.
 
-The DAGs below a node depend only on its set of visited vertices. So if that set was met before
-in the same batch, its rows are copied, with the directions that differ flipped.
+The DAGs below a node depend only on its set of visited vertices. The walk keeps its latest DAGs in
+a *block* of fixed size. If a set was met before in that block, its rows are copied, with the
+directions that differ flipped. The block is the walk's own, so the order of the DAGs does not
+depend on how many the caller takes at a time.
 """
 
 from typing import NamedTuple
@@ -64,8 +66,18 @@ _FRAME = np.dtype(
         ("number", np.int64),  # of the first DAG below it
     ]
 )
-_DEPTH, _TOP, _LISTED, _CLIMBING = range(4)
-_MEMO_SLOTS = 1024
+_STATUS = np.dtype(
+    [
+        ("depth", np.int64),  # NONE at the end
+        ("climbing", np.int64),
+        ("top", np.int64),  # no lower than the highest label
+        ("listed", np.int64),  # DAGs before those of the block
+        ("filled", np.int64),  # rows of the block
+        ("copy_from", np.int64),  # the rows that are yet to be copied
+        ("copy_end", np.int64),
+    ]
+)
+_BLOCK_BYTES, _MEMO_SLOTS = 1 << 18, 1024
 
 
 class _Walk(NamedTuple):
@@ -76,7 +88,11 @@ class _Walk(NamedTuple):
     choices: Array
     directions: Array  # the current DAG
     visited: Array  # a bit set
-    status: Array  # by _DEPTH, _TOP (no lower than the highest label), _LISTED and _CLIMBING
+    status: Records  # one
+    block: Array
+    spans: Array  # for each slot of the memo: the first and the end row of a visited set's DAGs
+    sets: Array  # and that set
+    flips: Array
 
 
 def start_linear(graph: PDAG) -> Cursor:
@@ -84,8 +100,9 @@ def start_linear(graph: PDAG) -> Cursor:
     rank, extendable, steps = auto(graph)
     if not extendable:
         return Cursor(steps)
-    closed, more = closed_marks(arrays(graph).pairs, arrays(graph).marks, rank)
-    walk = _new_walk(len(rank), arrays(graph).pairs, arrays(graph).marks, closed)
+    pairs, marks, _ = arrays(graph)
+    closed, more = closed_marks(pairs, marks, rank)
+    walk = _new_walk(len(rank), pairs, marks, closed)
     return Cursor(steps + more, _advance, walk)
 
 
@@ -128,24 +145,37 @@ def _new_walk(n_all: int, pairs: Array, marks: Array, closed: Array) -> tuple[Ar
     frames[0].open = len(links) // 2
     # A vertex is among the choices at most once for each of its labels.
     choices = np.empty(n + len(links) // 2, np.uint32)
-    visited, status = np.zeros(n // 64 + 1, np.int64), np.zeros(4, np.int64)
-    return begin, links, vertices, frames, choices, directions, visited, status
+    visited, status = np.zeros(n // 64 + 1, np.int64), np.zeros(1, _STATUS)
+    block = np.empty((_BLOCK_BYTES // (width + 16) + 1, width), np.bool_)
+    slots = min(_MEMO_SLOTS, len(block) // 2, 1 << min(n, 10)) + 1
+    spans, sets = np.zeros((slots, 2), np.int32), np.empty((slots, len(visited)), np.int64)
+    return (
+        begin, links, vertices, frames, choices, directions, visited, status,
+        block, spans, sets, np.empty(width, np.bool_),
+    )  # fmt: skip
 
 
 @kernel
 def _advance(fields: tuple[Array, ...], out: Array) -> tuple[int, bool, int]:
-    walk = _Walk(*fields)
-    # For a visited set: the first and the end row of its DAGs in `out`, and the set itself.
-    slots = min(_MEMO_SLOTS, len(out) // 2) + 1
-    spans, sets = np.zeros((slots, 2), np.int32), np.empty((slots, len(walk.visited)), np.int64)
-    return _run(walk, out, spans, sets, np.empty(out.shape[1], np.bool_))
+    walk, count, steps = _Walk(*fields), 0, 0
+    block, status = walk.block, walk.status[0]
+    while count < len(out) and status.depth != NONE:
+        if status.filled == len(block):
+            status.listed, status.filled = status.listed + len(block), 0
+            walk.spans[:] = 0
+        first = status.filled
+        steps += _run(walk, min(len(block), first + len(out) - count))
+        _copy(block[first:].reshape(-1), out[count : count + status.filled - first].reshape(-1))
+        count += status.filled - first
+    return count, status.depth == NONE, steps + count
 
 
 @routine
-def _run(walk: _Walk, out: Array, spans: Array, sets: Array, flips: Array) -> tuple[int, bool, int]:
-    frames, choices, status = walk.frames, walk.choices, walk.status
-    depth, climbing, listed = status[_DEPTH], status[_CLIMBING], status[_LISTED]
-    count = steps = 0
+def _run(walk: _Walk, limit: int) -> int:
+    """Fill the block up to row `limit`, or to the last DAG. Returns the steps."""
+    frames, choices, spans, status = walk.frames, walk.choices, walk.spans, walk.status[0]
+    depth, climbing, listed, count = status.depth, status.climbing, status.listed, status.filled
+    steps = 0
     while True:
         frame = frames[depth]
         slot = (frame.key & 0xFFFFFFFF) * len(spans) >> 32
@@ -157,17 +187,17 @@ def _run(walk: _Walk, out: Array, spans: Array, sets: Array, flips: Array) -> tu
             climbing = frame.current == frame.end
             if climbing and frame.end > frame.first + 1 and frame.number >= listed:
                 spans[slot, 0], spans[slot, 1] = frame.number - listed, count
-                _copy(walk.visited, sets[slot])
-        elif count == len(out):
+                _copy(walk.visited, walk.sets[slot])
+        elif count == limit:
             break
         elif frame.open == 0:
-            _copy(walk.directions, out[count])
+            _copy(walk.directions, walk.block[count])
             count, climbing = count + 1, True
-        elif 0 < spans[slot, 1] - spans[slot, 0] <= len(out) - count and _equal(
-            walk.visited, sets[slot]
-        ):
-            _replay(walk, out, spans[slot, 0], spans[slot, 1], count, flips)
-            count, climbing = count + spans[slot, 1] - spans[slot, 0], True
+        elif status.copy_from < status.copy_end or _recall(walk, slot, len(walk.block) - count):
+            count = _replay(walk, count, limit)
+            if status.copy_from < status.copy_end:
+                break
+            climbing = True
         else:
             frame.current, frame.end, frame.number = frame.first, frame.first + 1, listed + count
             choices[frame.first] = _best(walk)
@@ -184,18 +214,18 @@ def _run(walk: _Walk, out: Array, spans: Array, sets: Array, flips: Array) -> tu
                 frame.key ^ _hash(v),
             )
             depth, steps = depth + 1, steps + 1 + directed
-    status[_DEPTH], status[_CLIMBING], status[_LISTED] = depth, climbing, listed + count
-    return count, depth < 0, steps + count
+    status.depth, status.climbing, status.filled = depth, climbing, count
+    return steps
 
 
 @loop
 def _best(walk: _Walk) -> int:
     """A vertex of highest label whose parents are visited."""
     rings = len(walk.vertices) // 2
-    ring = rings + walk.status[_TOP]
+    ring = rings + walk.status[0].top
     while walk.vertices[ring].after == ring:
         ring -= 1
-    walk.status[_TOP] = ring - rings
+    walk.status[0].top = ring - rings
     return unsigned(walk.vertices[ring].after)
 
 
@@ -203,7 +233,7 @@ def _best(walk: _Walk) -> int:
 def _visit(walk: _Walk, v: int) -> int:
     """Direct v's edges to its unvisited neighbours, and return how many those are."""
     vertices, count = walk.vertices, 0
-    walk.status[_TOP] = vertices[v].label + 1
+    walk.status[0].top = vertices[v].label + 1
     _toggle(walk, v)
     _leave(vertices, v)
     for link in _links(walk, v):
@@ -244,19 +274,33 @@ def _find_rivals(walk: _Walk, first: int) -> int:
 
 
 @loop
-def _replay(walk: _Walk, out: Array, first: int, end: int, count: int, flips: Array) -> None:
-    """Copy rows of `out` to `count` on, with the current directions between visited vertices."""
+def _recall(walk: _Walk, slot: int, room: int) -> bool:
+    """Whether the memo has the visited set, and its rows fit. If so, prepare to copy them."""
+    first, end, flips = walk.spans[slot, 0], walk.spans[slot, 1], walk.flips
+    if not (0 < end - first <= room and _equal(walk.visited, walk.sets[slot])):
+        return False
+    walk.status[0].copy_from, walk.status[0].copy_end = first, end
     flips[:] = False
-    vertices = walk.vertices
-    for v in range(len(vertices) // 2):
-        if vertices[v].label < 0:
+    for v in range(len(walk.vertices) // 2):
+        if walk.vertices[v].label < 0:
             for link in _links(walk, v):
-                if link.column < len(flips):
-                    flips[link.column] = walk.directions[link.column] ^ out[first, link.column]
-    for i in range(end - first):
-        source, target = out[first + i], out[count + i]
+                column = link.column
+                if column < len(flips):
+                    flips[column] = walk.directions[column] ^ walk.block[first, column]
+    return True
+
+
+@loop
+def _replay(walk: _Walk, count: int, limit: int) -> int:
+    """Copy recalled rows to row `count` on, but not past `limit`. Returns the rows filled."""
+    status, flips = walk.status[0], walk.flips
+    rows = min(status.copy_end - status.copy_from, limit - count)
+    for i in range(rows):
+        source, target = walk.block[status.copy_from + i], walk.block[count + i]
         for j in range(len(flips)):
             target[j] = source[j] ^ flips[j]
+    status.copy_from += rows
+    return int(count + rows)
 
 
 @view

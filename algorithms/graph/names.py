@@ -4,8 +4,9 @@ Structure learners pay for this in their inner loop, so each step is the fastest
 """
 
 from array import array
-from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable
+from itertools import count
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -19,7 +20,8 @@ Pair: TypeAlias = tuple[Hashable, Hashable]
 
 _SETS = (set, frozenset)
 _POSITION = np.dtype(np.uint32)
-_FEW = 16  # rows, which Python names faster than NumPy starts
+# Below these numbers of pairs, Python is done before the next faster way has started.
+_FEW, _MANY = 8, 256
 
 
 def number(
@@ -29,14 +31,20 @@ def number(
 ) -> tuple[Names, Array, int]:
     """The names, the positions of all ends (the arcs' first), and the number of arcs."""
     try:
+        known, position = _positions(vertices)
+        ends: list[int] = []
         arcs = _in_order(arcs)
-        ends = _ends(arcs + _in_order(edges), len(arcs))
-        if isinstance(vertices, range):
-            return distinct(vertices), locate(vertices, ends), len(arcs)
-        known = tuple(dict.fromkeys(ends if vertices is None else _in_order(vertices)))
-        return known, locate(known, ends), len(arcs)
+        for pair in arcs + _in_order(edges):
+            if type(pair) is not tuple or len(pair) != 2:
+                pair = _pair(pair, directed=len(ends) < 2 * len(arcs))
+            u, v = pair
+            ends.append(position[u])
+            ends.append(position[v])
+    except KeyError as error:
+        raise unknown(error.args[0]) from None
     except TypeError as error:
         raise GraphError(f"expected pairs of hashable vertex names: {error}") from None
+    return known or tuple(position), np.frombuffer(array("I", ends), _POSITION), len(arcs)
 
 
 def distinct(vertices: int | Iterable[Hashable]) -> Names:
@@ -55,25 +63,38 @@ def distinct(vertices: int | Iterable[Hashable]) -> Names:
     return known
 
 
-def locate(known: Names, wanted: Sequence[Hashable]) -> Array:
+def locate(known: Names, wanted: Iterable[Hashable]) -> Array:
     """The position of each wanted name."""
     position = {name: i for i, name in enumerate(known)}
     try:
-        return np.frombuffer(array("I", _gather(position, wanted)), _POSITION)
+        return np.fromiter(map(position.__getitem__, wanted), _POSITION)
     except KeyError as error:
-        raise GraphError(f"{error.args[0]!r} is not among the vertices") from None
+        raise unknown(error.args[0]) from None
+
+
+def unknown(name: object) -> GraphError:
+    return GraphError(f"{name!r} is not among the vertices")
 
 
 def name(known: Names, rows: Array) -> list[Pair]:
     """Rows of two positions, as pairs of names."""
-    if len(rows) < _FEW or 8 * len(rows) < len(known):
+    if len(rows) < _FEW:
         return [(known[u], known[v]) for u, v in rows.tolist()]
-    ends = iter(np.fromiter(known, object, len(known)).take(rows.ravel()).tolist())
-    return list(zip(ends, ends, strict=True))
+    if len(rows) < _MANY or 8 * len(rows) < len(known):
+        ends = iter(itemgetter(*rows.ravel().tolist())(known))
+    else:
+        ends = iter(np.fromiter(known, object, len(known)).take(rows.ravel()).tolist())
+    return list(zip(ends, ends))  # noqa: B905 (the keyword costs a tenth of the time)
 
 
-def _gather(table: Mapping[Hashable, int], keys: Sequence[Hashable]) -> Sequence[int]:
-    return itemgetter(*keys)(table) if len(keys) > 1 else [table[key] for key in keys]
+def _positions(vertices: Iterable[Hashable] | None) -> tuple[Names | None, dict[Hashable, int]]:
+    """The names if they are a range, and the position of each. A new name may get the next one."""
+    if vertices is None:
+        return None, defaultdict(count().__next__)
+    known = distinct(vertices) if type(vertices) is range else None
+    listed = known or _in_order(vertices)
+    position = {name: i for i, name in enumerate(listed)}
+    return (known, position) if len(position) == len(listed) else _positions(list(position))
 
 
 def _in_order(items: Iterable[Any]) -> list[Any]:
@@ -83,14 +104,6 @@ def _in_order(items: Iterable[Any]) -> list[Any]:
     if isinstance(items, _SETS):
         return sorted(items, key=lambda x: repr(_in_order(x) if isinstance(x, _SETS) else x))
     return list(items.tolist() if isinstance(items, np.ndarray) else items)
-
-
-def _ends(pairs: list[Any], n_arcs: int) -> list[Hashable]:
-    ends: list[Hashable] = []
-    for pair in pairs:
-        plain = type(pair) is tuple and len(pair) == 2
-        ends += pair if plain else _pair(pair, directed=len(ends) < 2 * n_arcs)
-    return ends
 
 
 def _pair(pair: Collection[Hashable], directed: bool) -> list[Hashable]:

@@ -34,7 +34,7 @@ class PDAG:
     (('a', 'b', 'c'), [('a', 'b')], [('b', 'c')])
     """
 
-    # Kernels trust these arrays (see `layout`), so nothing outside this file touches them,
+    # Kernels trust these arrays (see `layout`), so nothing outside this folder touches them,
     # except to read them through `arrays`.
     __slots__ = ("_arrays", "_marks", "_n_edges", "_names", "_pairs", "_position")
     _position: dict[Hashable, int]
@@ -206,6 +206,9 @@ class PDAG:
             self._pairs, other._pairs
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PDAG, (self._names, self._pairs, self._marks)
+
     def __hash__(self) -> int:
         return hash((len(self._names), len(self._marks), frozenset(self.arcs)))
 
@@ -236,7 +239,7 @@ def position(graph: PDAG, name: Hashable) -> int:
     try:
         return graph._position[name]
     except (KeyError, TypeError):
-        raise GraphError(f"{name!r} is not among the vertices") from None
+        raise names.unknown(name) from None
 
 
 def build(known: Names, ends: Array, n_arcs: int) -> PDAG:

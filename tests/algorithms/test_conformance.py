@@ -88,6 +88,51 @@ def test_agrees_with_brute_force(judge, name, accepts, cases):
         judge(name, graph, truth)
 
 
+@pytest.mark.parametrize(("judge", "name", "accepts"), CONTRACTS)
+def test_agrees_with_brute_force_uncompiled(judge, name, accepts, cases, uncompiled):
+    accepted = [(graph, truth) for graph, truth, classes in cases if accepts in classes]
+    with uncompiled():
+        for graph, truth in [*random.Random(name).sample(accepted, 40), *accepted[-len(TRAPS) :]]:
+            judge(name, graph, truth)
+
+
+def everything_about(graph, general):
+    """Every answer with its ties, its order and its steps. Some take too long on a large graph."""
+    classes, found = graph_classes(graph) | {"any"}, []
+    for table in EXTENDERS, CLOSURES:
+        for name, solver in table.items():
+            if solver.accepts in classes and (general or name == "auto"):
+                result, stuck, steps = solver.bind(graph)()
+                found += [name, result and result.arcs, stuck is None or stuck.tolist(), steps]
+    for name, enumerator in ENUMERATORS.items():
+        if enumerator.accepts in classes and (general or name == "auto"):
+            cursor, rows = enumerator.start(graph), np.zeros((40, graph.n_edges), bool)
+            found += [cursor.fill(rows), rows.tolist(), cursor.steps]
+    try:
+        pb.check(graph, pb.extend(graph))
+    except pb.NotExtendableError as error:
+        found += [error.witness, str(error)]
+    return found
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_answers_are_identical_compiled_and_uncompiled(seed, oracle, uncompiled):
+    def answers():
+        graph = oracle.planted(
+            random.Random(seed),
+            n=(18, 140)[seed % 2],
+            grip=(0, 0.6, 0.9)[seed % 3],
+            v_structure_share=(0, 0.1)[seed > 5],
+            arc_share=(0, 0.3)[seed > 2],
+            flips=3 * (seed > 8),
+        )
+        return everything_about(graph, general=graph.n_vertices < 100)
+
+    compiled = answers()
+    with uncompiled():
+        assert answers() == compiled
+
+
 @pytest.mark.parametrize("trap", TRAPS)
 def test_traps_have_their_known_counts(trap, oracle):
     text, count = TRAPS[trap]

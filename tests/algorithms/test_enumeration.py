@@ -1,4 +1,5 @@
 import math
+import pickle
 import random
 import tracemalloc
 from collections import deque
@@ -34,7 +35,24 @@ def test_the_size_of_a_batch_changes_nothing(seed, oracle):
     listed = rows(graph)
     assert sorted(listed) == sorted(rows(graph, "meek"))
     for size in 1, 7, 100:
-        assert sorted(rows(graph, "auto", size)) == sorted(listed)
+        assert rows(graph, "auto", size) == listed
+
+
+def test_the_order_holds_across_the_blocks_of_a_large_class():
+    listed = rows(complete(8))
+    assert len(set(listed)) == math.factorial(8)
+    assert rows(complete(8), "auto", 333) == rows(complete(8), "auto", 50_000) == listed
+
+
+def test_a_listed_dag_is_a_graph_like_any_other(oracle):
+    graph = oracle.parse("a>b b-c a-d a-e d-e f")
+    for dag in pb.extensions(graph):
+        plain = pickle.loads(pickle.dumps(dag))
+        dag.arcs.clear()
+        assert (dag.arcs, dag.edges, dag.vertices) == (plain.arcs, [], graph.vertices)
+        assert (dag, hash(dag), repr(dag)) == (plain, hash(plain), repr(plain))
+        assert dag.parents("c") == ["b"]
+        assert pb.cpdag(dag) == pb.cpdag(plain)
 
 
 def test_a_row_is_the_directions_of_the_edges(oracle):

@@ -125,3 +125,12 @@ def test_directions_must_be_truth_values():
 def test_from_networkx_refuses_other_objects():
     with pytest.raises(pb.GraphError, match="networkx graph, got list"):
         pb.PDAG.from_networkx([("a", "b")])
+
+
+def test_parents_siblings_and_children(oracle):
+    graph = oracle.parse("b>c a>c c-e c-d c>f g")
+    assert (graph.parents("c"), graph.siblings("c")) == (["a", "b"], ["d", "e"])
+    assert (graph.children("c"), graph.children("g")) == (["f"], [])
+    for stranger in "z", ["c"]:
+        with pytest.raises(pb.GraphError, match="not among the vertices"):
+            graph.parents(stranger)
