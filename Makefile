@@ -8,21 +8,38 @@ INSTALLED := .venv/installed
 # mypy, editors and import-linter cannot follow setuptools' editable hook, so `make install` also
 # puts a folder of links on the path, in the shape of the installed package.
 LINKS := .venv/src/pdagbench
-LAYERS := algorithms generators datasets harness plots
+LINKED := $(filter-out %/__pycache__,$(wildcard api/*)) algorithms generators datasets harness plots
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: install peers dataset bench figures test lint regress baseline speed
 
+# Links that are right stay untouched, since another command may be importing through them.
 install: $(INSTALLED)
-	@mkdir -p $(LINKS) && ln -sfn $(addprefix ../../../,$(wildcard api/*.py api/py.typed) api/cli $(LAYERS)) $(LINKS)
-	@for site in .venv/lib/python*/site-packages; do echo ../../../src > $$site/pdagbench-links.pth; done
+	@mkdir -p $(LINKS) && cd $(LINKS) && \
+	for link in *; do test -e "$$link" || rm -f "$$link"; done && \
+	for path in $(LINKED); do test -e "$${path##*/}" || ln -s "../../../$$path" .; done
+	@for site in .venv/lib/python*/site-packages; do \
+	test -s $$site/pdagbench-links.pth || echo ../../../src > $$site/pdagbench-links.pth; done
 
+# A new environment that cannot be filled is removed, or it would defeat the next PYTHON=.
 $(INSTALLED): pyproject.toml constraints.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
-	touch $@
+	@echo "Installing into .venv"
+	@if test -x $(BIN)/pip && $(BIN)/python $(IS_RECENT); then \
+		$(PIP_INSTALL) ".[dev]"; \
+	elif $(PYTHON) $(IS_RECENT); then \
+		trap 'rm -rf .venv' EXIT; trap 'exit 130' INT TERM; \
+		$(PYTHON) -m venv --clear .venv && $(PIP_INSTALL) ".[dev]" && trap - EXIT; \
+	else \
+		echo "pdagbench needs Python 3.11 or newer, and $(PYTHON) is" \
+			"$$(command -v $(PYTHON) >/dev/null && $(PYTHON) --version 2>&1 || echo missing)." >&2; \
+		echo "Install one and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.11" >&2; \
+		exit 2; \
+	fi
+	@touch $@
 
 peers: install
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[peers]"
+	$(PIP_INSTALL) ".[peers]"
 
 dataset: install
 	$(BIN)/pdagbench generate --suite thesis --out datasets/generated
@@ -40,6 +57,7 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	cd $(dir $(LINKS)) && ../bin/mypy --config-file ../../pyproject.toml -p pdagbench
 
 regress: install
