@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import InputError
 from pdagbench.algorithms.graph.layout import Array
 from pdagbench.datasets.cells import as_markdown
 from pdagbench.harness.runs.provenance import differences, same_data
@@ -42,6 +42,7 @@ class Finding(NamedTuple):
     base: str = ""
     new: str = ""
     change: str = ""
+    heading: str = ""  # of its table, where there are several
 
 
 @dataclass
@@ -62,13 +63,18 @@ class Comparison:
         return "**Passed.**"
 
     def markdown(self) -> str:
-        return "\n\n".join(filter(None, (_table(self.findings), *self.notes)))
+        parts = []
+        for heading in dict.fromkeys(finding.heading for finding in self.findings):
+            parts += heading, _table(found for found in self.findings if found.heading == heading)
+        return "\n\n".join(filter(None, (*parts, *self.notes)))
 
 
 def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
     """It fails for a slowdown, a new fault, or a cell of `base` that `new` lacks."""
     if not base.rows:
-        raise GraphError("the base run has no results to compare with")
+        raise InputError("the base run has no results to compare with")
+    _require_times(base, "base")
+    _require_times(new, "new")
     old_rows, new_rows = ({row.cell: row for row in run.rows} for run in (base, new))
     graphs = {instance.name: instance for instance in base.instances}
     changed = {i.name for i in new.instances if not same_data(i, graphs.get(i.name, i))}
@@ -92,6 +98,17 @@ def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
     return comparison
 
 
+def _require_times(run: Run, which: str) -> None:
+    rows = [row for row in run.rows if row.status == "ok"]
+    count = max([1, *(len(row.times_s) for row in rows)])
+    for row in rows:
+        if sum(0 < seconds < math.inf for seconds in row.times_s) < count:
+            raise InputError(
+                f"the {which} run lacks a time of {row.algorithm} on {row.instance!r}; delete that"
+                " line from its results.csv, and `pdagbench bench` measures it again"
+            )
+
+
 def status_change(cell: Cell, before: str, row: Row | None) -> Finding | None:
     """`before` is the status in the base, and empty if that lacks the cell."""
     instance, algorithm = cell
@@ -106,8 +123,10 @@ def status_change(cell: Cell, before: str, row: Row | None) -> Finding | None:
     return Finding(algorithm, instance, row.status, fails, before, row.status, row.detail)
 
 
-def step_change(row: Row, before: int, fails: bool) -> Finding:
-    assert row.steps is not None
+def step_change(row: Row, before: int | None, fails: bool) -> Finding:
+    if before is None or row.steps is None:
+        verdict = "steps now counted" if before is None else "steps no longer counted"
+        return Finding(row.algorithm, row.instance, verdict, fails)
     verdict = "more steps" if row.steps > before else "fewer steps"
     change = f"{row.steps - before:+,}" + (f" ({row.steps / before - 1:+.1%})" if before else "")
     return Finding(
@@ -171,8 +190,6 @@ def _table(findings: Iterable[Finding]) -> str:
     groups: dict[tuple[str, str, bool], list[Finding]] = defaultdict(list)
     for finding in sorted(findings, key=lambda finding: not finding.fails):
         groups[finding.algorithm, finding.verdict, finding.fails].append(finding)
-    if not groups:
-        return ""
     rows = [["Algorithm", "Instance", "Verdict", "Base", "New", "Change"]]
     for (algorithm, verdict, fails), group in groups.items():
         label = f"**{verdict}**" if fails else verdict

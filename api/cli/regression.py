@@ -42,7 +42,7 @@ def compare(
 @click.option(
     "--base",
     metavar="REF",
-    help="The revision to time against.  [default: the last commit that changed the baseline]",
+    help="The revision to time against.  [default: the code before the change]",
 )
 @click.option("--accept", is_flag=True, help="Write results/baseline.csv from the working tree.")
 @click.pass_context

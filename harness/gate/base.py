@@ -1,110 +1,114 @@
-"""The two revisions that the gate times: the working tree, and a base taken from git."""
+"""The commits that pdagbench's own algorithms are timed against. Each is called a base."""
 
-import hashlib
-import io
-import subprocess
-import tarfile
+import csv
 import tempfile
 import tomllib
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import InputError
+from pdagbench.harness.gate import git
+from pdagbench.harness.gate.git import NoBaseError
+from pdagbench.harness.gate.times import Revision
 
-BASELINE = "results/baseline.csv"
+BASELINE, SETTINGS = "results/baseline.csv", ".ci/gate.toml"
 _EXPORTS = "build/regress"
-
-Packages = dict[str, Path]  # the folder of each package
-
-
-class NoBaseError(Exception):
-    """There is nothing to compare the times with. The message says why."""
 
 
 class Base(NamedTuple):
     commit: str
-    packages: Packages
+    role: str  # why it is a base
+    algorithms: Collection[str]  # those to time, if it has them
+    required: bool = True
 
 
-def find_base(root: Path, ref: str | None) -> Base:
-    """The revision `ref`, or else the last commit that changed the baseline."""
-    if Path(_git(root, "rev-parse", "--show-toplevel")).resolve() != root.resolve():
+class _Settings(NamedTuple):
+    release: str
+    slowdowns: set[tuple[str, str]]  # algorithm, reason
+
+
+def find_bases(root: Path, ref: str | None, algorithms: Collection[str]) -> list[Base]:
+    """The code before the change or, where git cannot tell which that is, what stands in for it."""
+    if git.top(root) != root.resolve():
         raise NoBaseError("this folder is not the top of a git repository")
-    commit = _last_accepted(root) if ref is None else _resolve(root, ref)
-    tree = _export(root, commit)
+    code = list(packages(root).values())
+    if commit := git.before_change(root, ref, code):
+        return [Base(commit, "the code before the change", algorithms)]
+    # This is main as published. Any number of its last commits may have come in one push.
+    bases = list(_standards(root, set(algorithms)))
+    edit = git.ask(root, "rev-list", "--first-parent", "--max-count=1", "HEAD", "--", *code)
+    if parents := git.ask(root, "rev-parse", f"{edit}^@").split():
+        timed = {name for base in bases if base.commit == parents[0] for name in base.algorithms}
+        if others := set(algorithms) - timed:
+            # It need not run: the last edit may be what mended it.
+            bases.append(Base(parents[0], "the code before its last edit", others, required=False))
+    return bases
+
+
+def _standards(root: Path, waiting: set[str]) -> Iterator[Base]:
+    """For each algorithm, the first commit since the release that has it at its accepted speed.
+
+    Unlike the last commit of some kind, no later commit can take that one's place by accident.
+    """
+    release, head = git.resolve(root, _settings(root).release), git.resolve(root, "HEAD")
+    span = ("--first-parent", "--reverse", f"{release}..HEAD", "--", BASELINE, SETTINGS)
+    for commit in (release, *git.ask(root, "rev-list", *span).split()):
+        rows = csv.DictReader(git.read(root, commit, BASELINE).splitlines())
+        found = waiting & {row.get("algorithm") for row in rows} - accepted_since(root, commit)
+        if found and commit != head:
+            role = "the last release" if commit == release else "which added or accepted these"
+            yield Base(commit, role, found)
+            waiting = waiting - found
+
+
+def accepted_since(root: Path, commit: str) -> set[str]:
+    """The algorithms with a slowdown that the working tree lists and the commit does not."""
+    before = _parse(git.read(root, commit, SETTINGS), f"{commit[:12]}:{SETTINGS}")
+    return {algorithm for algorithm, _ in _settings(root).slowdowns - before.slowdowns}
+
+
+def check_out(root: Path, commit: str) -> Revision:
+    """Its files stay for the next time, since Numba's own cache is tied to a path."""
+    tree = root / _EXPORTS / commit
+    if not tree.is_dir():
+        tree.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=tree.parent) as scratch:
+            git.export(root, commit, Path(scratch, commit))
+            Path(scratch, commit).rename(tree)
     try:
-        folders = packages(tree)
-    except GraphError:
-        folders = {}
-    if not any((folder / "gate" / "worker.py").is_file() for folder in folders.values()):
-        raise NoBaseError(f"commit {commit[:12]} has no regression gate")
-    # Numba's cache is tied to a path, so an unchanged package is not compiled a second time.
-    for name, folder in packages(root).items():
-        if name in folders and fingerprint(folders[name]) == fingerprint(folder):
-            folders[name] = folder
-    return Base(commit, folders)
+        revision = Revision(tree, packages(tree))
+        if revision.script.is_file():
+            return revision
+    except InputError:
+        pass
+    raise NoBaseError(f"commit {commit[:12]} has no regression gate")
 
 
-def packages(root: Path) -> Packages:
+def packages(root: Path) -> dict[str, Path]:
+    """The folder of each package in a checkout."""
     try:
         project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))
         folders = project["tool"]["setuptools"]["package-dir"]
     except (FileNotFoundError, KeyError, tomllib.TOMLDecodeError):
-        raise GraphError(f"{root}: not the top of a pdagbench checkout") from None
+        folders = {}
+    if "pdagbench.harness" not in folders:
+        raise InputError(
+            f"{root} is not the top of a pdagbench checkout; name your own code with --algorithm"
+        )
     return {name: root / folder for name, folder in folders.items()}
 
 
-def fingerprint(*folders: Path) -> str:
-    """Hash the Python files in and below some folders."""
-    digest = hashlib.sha256()
-    for folder in folders:
-        for source in sorted(folder.rglob("*.py")):
-            digest.update(source.relative_to(folder).as_posix().encode() + source.read_bytes())
-    return digest.hexdigest()[:16]
+def _settings(root: Path) -> _Settings:
+    return _parse((root / SETTINGS).read_text("utf-8"), SETTINGS)
 
 
-def _last_accepted(root: Path) -> str:
-    if _git(root, "status", "--porcelain", "--untracked-files", "--ignored", "--", BASELINE):
-        raise NoBaseError(f"{BASELINE} is not committed; the commit that has it will be the base")
-    commit = _git(root, "rev-list", "--max-count=1", "HEAD", "--", BASELINE)
-    # Where a shallow clone is cut off, git takes every file for new.
-    cuts = root / _git(root, "rev-parse", "--git-path", "shallow")
-    if cuts.is_file() and commit in cuts.read_text().split():
-        raise NoBaseError("the clone is too shallow; `git fetch --unshallow` gets the history")
-    return commit
-
-
-def _resolve(root: Path, ref: str) -> str:
+def _parse(text: str, where: str) -> _Settings:
     try:
-        return _git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-    except NoBaseError:
-        raise NoBaseError(f"git knows no commit {ref!r}") from None
-
-
-def _export(root: Path, commit: str) -> Path:
-    """A commit's files. They stay where they are, and so their compiled code stays valid."""
-    tree = root / _EXPORTS / commit
-    if not tree.is_dir():
-        tree.parent.mkdir(parents=True, exist_ok=True)
-        data = _run_git(root, "archive", commit, "--", ".", ":!results")
-        with tempfile.TemporaryDirectory(dir=tree.parent) as scratch:
-            with tarfile.open(fileobj=io.BytesIO(data)) as archive:
-                archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Python 3.11.4+
-                archive.extractall(Path(scratch, commit))
-            Path(scratch, commit).rename(tree)
-    return tree
-
-
-def _git(root: Path, *arguments: str) -> str:
-    return _run_git(root, *arguments).decode(errors="surrogateescape").strip()
-
-
-def _run_git(root: Path, *arguments: str) -> bytes:
-    try:
-        done = subprocess.run(["git", *arguments], cwd=root, capture_output=True)
-    except FileNotFoundError:
-        raise NoBaseError("git is not installed") from None
-    if done.returncode:
-        complaint = done.stderr.decode(errors="replace").partition("\n")[0]
-        raise NoBaseError(f"git says: {complaint.removeprefix('fatal: ')}")
-    return done.stdout
+        table = tomllib.loads(text)
+        slowdowns = {(entry["algorithm"], entry["reason"]) for entry in table.get("slowdown", ())}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{where}: {error}") from None
+    except (KeyError, TypeError):
+        raise InputError(f"{where}: each [[slowdown]] needs an algorithm and a reason") from None
+    return _Settings(str(table.get("release", "")), slowdowns)

@@ -6,45 +6,44 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import InputError
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.compare import Cell, Finding, status_change, step_change
 from pdagbench.harness.runs.rows import Row
 
-_COLUMNS = ("instance", "algorithm", "steps", "graph", "accepted_code")
+_COLUMNS = ("instance", "algorithm", "steps", "graph")
 
 
 class Expected(NamedTuple):
-    steps: int
+    steps: int | None  # if the algorithm counts them
     graph: str  # the start of its checksum
 
 
-def write_baseline(path: Path, rows: list[Row], instances: Iterable[Instance], code: str) -> None:
-    """The first row names the `code`, so that accepting a mere slowdown changes the file too."""
+def write_baseline(path: Path, rows: list[Row], instances: Iterable[Instance]) -> None:
     graphs, text = _graphs(instances), io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(_COLUMNS)
-    for i, row in enumerate(sorted(rows, key=lambda row: row.cell)):
-        writer.writerow((*row.cell, row.steps, graphs[row.instance], "" if i else code))
+    for row in sorted(rows, key=lambda row: row.cell):
+        writer.writerow((*row.cell, row.steps, graphs[row.instance]))
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, text.getvalue().encode())
 
 
 def read_baseline(path: Path) -> dict[Cell, Expected]:
     if not path.is_file():
-        raise GraphError(f"{path}: no baseline; write one with `make baseline`")
+        raise InputError(f"{path}: no baseline; write one with `make baseline`")
     with path.open(encoding="utf-8-sig", newline="") as file:
         reader = csv.reader(file)
         try:
             if tuple(next(reader, ())) != _COLUMNS:
                 raise ValueError(f"the columns are not {','.join(_COLUMNS)}")
             return {
-                (instance, algorithm): Expected(int(steps), graph)
-                for instance, algorithm, steps, graph, _ in filter(None, reader)
+                (instance, algorithm): Expected(int(steps) if steps else None, graph)
+                for instance, algorithm, steps, graph in filter(None, reader)
             }
         except (ValueError, csv.Error) as error:
-            raise GraphError(
+            raise InputError(
                 f"{path}:{reader.line_num}: not a baseline ({error}); run `make baseline`"
             ) from None
 

@@ -14,19 +14,33 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
 
+from pdagbench.algorithms.errors import MachineError
 from pdagbench.harness.compare import Cell, Finding, Tolerance, judge_times
 from pdagbench.harness.execution import machine
 from pdagbench.harness.execution.processes import ENVIRONMENT
-from pdagbench.harness.gate.base import Packages
 
 TOLERANCE = Tolerance(algorithm=1.10, cell=1.20)
 SUSPICIOUS = Tolerance(algorithm=1.07, cell=1.15)
 FIRST_ROUNDS, LATER_ROUNDS = 4, 10  # even, so that each side goes first equally often
 LEAST_PAIRS, MOST_PAIRS = 3, 7
+# Whatever the shell says: in Python, a kernel's time says nothing of its machine code.
+_COMPILED = {"PDAGBENCH_COMPILE": "always", "NUMBA_DISABLE_JIT": "0"}
+
+
+class Revision(NamedTuple):
+    """The code of one side."""
+
+    folder: Path  # where its process runs
+    packages: Mapping[str, Path]  # the folders that take the place of the installed packages
+
+    @property
+    def script(self) -> Path:
+        return self.packages["pdagbench.harness"] / "gate" / "worker.py"
 
 
 class Request(NamedTuple):
@@ -70,27 +84,28 @@ def _suspects(times: Mapping[Cell, list[tuple[float, float]]]) -> set[str]:
     return {found.algorithm for found in judge_times(times, SUSPICIOUS) if found.verdict != "same"}
 
 
-class SideError(Exception):
+class SideError(MachineError):
     """A timing process has died."""
 
-    def __init__(self, packages: Packages, code: int) -> None:
+    def __init__(self, revision: Revision, code: int) -> None:
         cause = "hung" if code == -signal.SIGALRM else f"ended with code {code}"
-        super().__init__(f"timing process {cause}")
-        self.packages = packages
+        super().__init__(f"the timing process in {revision.folder} {cause}")
+        self.revision = revision
 
 
 class Side:
     """A process that times one revision. It starts by compiling or loading `algorithms`."""
 
-    def __init__(self, packages: Packages, algorithms: Iterable[str]) -> None:
-        self._packages = packages
-        script = packages["pdagbench.harness"] / "gate" / "worker.py"
+    def __init__(self, revision: Revision, algorithms: Iterable[str]) -> None:
+        self._revision = revision
+        packages = json.dumps(revision.packages, default=os.fspath)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", script, json.dumps(packages, default=os.fspath)],
+            [sys.executable, "-P", revision.script, packages],
+            cwd=revision.folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
-            env=ENVIRONMENT | dict(os.environ),
+            env=ENVIRONMENT | dict(os.environ) | _COMPILED,
         )
         self._send("warm", list(algorithms))
 
@@ -119,31 +134,19 @@ class Side:
         assert self._process.stdout
         if line := self._process.stdout.readline():
             return json.loads(line)
-        raise SideError(self._packages, self._process.wait())
+        raise SideError(self._revision, self._process.wait())
 
 
-class Pairs:
-    """Makes a fresh pair of processes for each `measure`."""
+def compare_times(base: Revision, new: Revision, requests: Requests) -> list[Finding]:
+    """The findings on those of the algorithms that both revisions have."""
+    cores = itertools.cycle(machine.cores())
 
-    def __init__(self, base: Packages, new: Packages, algorithms: Iterable[str]) -> None:
-        self._base, self._new = base, new
-        self._cores = itertools.cycle(machine.cores())
-        # The first base compiles while the working tree is checked, which goes forwards. So if
-        # both have the same kernels, each compiles half of them.
-        self._waiting: Side | None = Side(base, reversed(list(algorithms)))
+    def measure(some: Requests, rounds: int) -> dict[Cell, tuple[float, float]]:
+        names = dict.fromkeys(request.algorithm for request in some.values())
+        with closing(Side(base, names)) as first, closing(Side(new, names)) as second:
+            return _interleave(first, second, some, rounds, next(cores))
 
-    def measure(self, requests: Requests, rounds: int) -> dict[Cell, tuple[float, float]]:
-        algorithms = dict.fromkeys(algorithm for _, algorithm in requests)
-        waiting, self._waiting = self._waiting, None
-        with (
-            closing(waiting or Side(self._base, algorithms)) as base,
-            closing(Side(self._new, algorithms)) as new,
-        ):
-            return _interleave(base, new, requests, rounds, next(self._cores))
-
-    def close(self) -> None:
-        if self._waiting:
-            self._waiting.close()
+    return settle(requests, measure)
 
 
 def _interleave(
@@ -155,6 +158,8 @@ def _interleave(
     base.pin(core)
     new.pin(core)
     times: dict[Cell, list[tuple[float, float]]] = defaultdict(list)
+    for cell, side in itertools.product(cells, (base, new)):
+        side.time(requests[cell]._replace(loops=1))  # it may meet a kernel that is not loaded yet
     for turn in range(rounds):
         for cell in cells:
             order = (base, new) if turn % 2 else (new, base)

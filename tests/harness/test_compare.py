@@ -118,6 +118,15 @@ def test_changes_of_status(compare, before, after, verdict):
     assert failures(result) == ([("dt", "g1", verdict)] if verdict else [])
 
 
+@pytest.mark.parametrize("times", [(), (1.0,) * 4, (1.0,) * 4 + (0.0,)])
+def test_a_missing_time_is_one_line(compare, times):
+    new = measured(0)
+    new["g1", "dt"] = new["g1", "dt"]._replace(times_s=times)
+    result = compare(measured(0), new)
+    assert (result.exit_code, len(result.stderr.splitlines())) == (2, 1)
+    assert "time" in result.stderr
+
+
 def test_other_steps_are_shown(compare):
     new = measured(0)
     new["g1", "dt"] = new["g1", "dt"]._replace(steps=150)

@@ -1,7 +1,6 @@
 import json
 import shutil
 import subprocess
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -9,18 +8,27 @@ import pytest
 from click.testing import CliRunner
 
 import pdagbench as pb
+from pdagbench.algorithms.errors import InputError
 from pdagbench.cli import main
 from pdagbench.datasets.manifest import Instance
+from pdagbench.harness.compare import Finding
 from pdagbench.harness.entrants.registry import BUILT_IN
 from pdagbench.harness.gate import times as gate_times
 from pdagbench.harness.gate import verdict as gate
-from pdagbench.harness.gate.base import BASELINE, NoBaseError, find_base, packages
+from pdagbench.harness.gate.base import (
+    BASELINE,
+    SETTINGS,
+    accepted_since,
+    check_out,
+    find_bases,
+    packages,
+)
+from pdagbench.harness.gate.git import NoBaseError, export
 from pdagbench.harness.gate.steps import judge_steps, read_baseline, write_baseline
-from pdagbench.harness.gate.times import Pairs, Request, SideError, settle
+from pdagbench.harness.gate.times import Request, Revision, SideError, compare_times, settle
 from pdagbench.harness.runs.rows import Row
 
 PACKAGES = packages(Path(__file__).resolve().parents[2])
-needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
 def git(folder, *words):
@@ -36,7 +44,7 @@ def write(folder, files):
 
 def commit(folder, files):
     write(folder, files)
-    git(folder, "init", "--quiet")
+    git(folder, "init", "--quiet", "--initial-branch=main")
     git(folder, "add", "--force", *files)
     git(folder, "commit", "--quiet", "--message", "Change")
     return git(folder, "rev-parse", "HEAD")
@@ -59,29 +67,29 @@ DT, TS = Row("g", "dt", "ok", steps=10), Row("g", "ts", "ok", steps=3)
         ([TS, DT], []),
         ([DT._replace(steps=11), TS], ["more steps"]),
         ([DT._replace(steps=9), TS], ["fewer steps"]),
+        ([DT._replace(steps=None), TS], ["steps no longer counted"]),
         ([DT], ["missing"]),
         ([DT, TS, Row("g", "new", "ok", steps=1)], ["added"]),
         ([DT, Row("g", "ts", "wrong")], ["wrong"]),
     ],
 )
 def test_every_difference_from_the_baseline_fails(tmp_path, rows, verdicts):
-    write_baseline(tmp_path / "b.csv", [DT, TS], [GRAPH], "code")
+    write_baseline(tmp_path / "b.csv", [DT, TS], [GRAPH])
     findings = judge_steps(read_baseline(tmp_path / "b.csv"), rows, [GRAPH])
     assert [(found.verdict, found.fails) for found in findings] == [(v, True) for v in verdicts]
 
 
-def test_accepting_other_code_changes_the_baseline_by_one_line(tmp_path):
-    for code in "ab":
-        write_baseline(tmp_path / code, [DT, TS], [GRAPH], code)
-    first, second = (set((tmp_path / code).read_text().splitlines()) for code in "ab")
-    assert len(first - second) == 1
+def test_an_algorithm_need_not_count_steps(tmp_path):
+    rows = [DT._replace(steps=None)]
+    write_baseline(tmp_path / "b.csv", rows, [GRAPH])
+    assert not list(judge_steps(read_baseline(tmp_path / "b.csv"), rows, [GRAPH]))
 
 
 def test_a_merge_conflict_in_the_baseline_is_named(tmp_path):
-    write_baseline(tmp_path / "b.csv", [DT], [GRAPH], "code")
+    write_baseline(tmp_path / "b.csv", [DT], [GRAPH])
     with (tmp_path / "b.csv").open("a") as file:
         file.write("=======\n")
-    with pytest.raises(pb.GraphError, match=r"b\.csv:3: not a baseline"):
+    with pytest.raises(InputError, match=r"b\.csv:3: not a baseline"):
         read_baseline(tmp_path / "b.csv")
 
 
@@ -132,127 +140,234 @@ def test_endless_noise_ends_without_an_alarm():
     assert len(asked) == 1 + gate_times.MOST_PAIRS
 
 
-# The base revision
+# The bases
+
+
+def baseline(*algorithms):
+    lines = (f"g,{name},3,{GRAPH.sha256[:12]}\n" for name in algorithms)
+    return {BASELINE: "".join(("instance,algorithm,steps,graph\n", *lines))}
+
+
+def settings(release, *slowdowns):
+    entries = (f'[[slowdown]]\nalgorithm = "{a}"\nreason = "{why}"\n' for a, why in slowdowns)
+    return {SETTINGS: "".join((f'release = "{release}"\n', *entries))}
 
 
 @pytest.fixture
 def repository(tmp_path):
-    root = tmp_path / "repository"
-    files = project({"kernels": "kernels", "tools": "tools"})
-    commit(root, files | {"kernels/a.py": "1", "tools/b.py": ""})
-    commit(root, {"tools/gate/worker.py": "", BASELINE: "first"})
-    commit(root, {"kernels/a.py": "2"})
+    """A release with `ts`, and then a commit with no new code."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    root, files = tmp_path / "repository", {"code/a.py": "0", "code/gate/worker.py": ""}
+    commit(root, project({"pdagbench.harness": "code"}) | files | baseline("ts"))
+    git(root, "tag", "v1")
+    commit(root, settings("v1"))
     return root
 
 
-@needs_git
-def test_the_base_is_the_last_change_of_the_baseline(repository):
-    base = find_base(repository, None)
-    assert base.commit == git(repository, "rev-parse", "HEAD~")
-    assert (base.packages["kernels"] / "a.py").read_text() == "1"
-    assert base.packages["tools"] == repository / "tools"
-    assert find_base(repository, "HEAD").packages == packages(repository)
+def bases(root, ref=None, algorithms=("ts",)):
+    """Each base's version of the code, with the algorithms that it is for."""
+    return [
+        ((check_out(root, base.commit).folder / "code/a.py").read_text(), *sorted(base.algorithms))
+        for base in find_bases(root, ref, algorithms)
+    ]
 
 
-@needs_git
+def clone(repository, *options):
+    git(repository.parent, "clone", "--quiet", *options, repository.as_uri(), "clone")
+    return repository.parent / "clone"
+
+
+def test_an_edit_is_timed_against_the_last_commit(repository):
+    commit(repository, {"code/a.py": "1"})
+    write(repository, {"code/a.py": "2"})
+    assert bases(repository) == bases(repository, "HEAD") == [("1", "ts")]
+
+
+def test_a_branch_is_timed_against_where_it_left_main(repository):
+    commit(repository, {"code/a.py": "1"})
+    git(repository, "branch", "topic")
+    commit(repository, {"code/a.py": "later on main"})
+    git(repository, "checkout", "--quiet", "topic")
+    commit(repository, {"code/a.py": "2"} | baseline("ts", "new"))
+    assert bases(repository) == [("1", "ts")]
+
+
+def test_commits_that_are_not_pushed_are_one_change(repository):
+    commit(repository, {"code/a.py": "1"})
+    local = clone(repository)
+    for version in "23":
+        commit(local, {"code/a.py": version} | baseline("ts", version))
+    assert bases(local) == [("1", "ts")]
+
+
+def test_no_commit_in_a_push_hides_an_earlier_one(repository):
+    commit(repository, {"code/a.py": "1"} | baseline("ts", "dt"))
+    commit(repository, {"code/a.py": "2"} | baseline("dt", "ts"))
+    commit(repository, {"code/a.py": "3"})
+    commit(repository, baseline("dt", "ts", "wbl"))
+    found = bases(clone(repository), None, ["dt", "ts", "wbl"])
+    assert found == [("0", "ts"), ("1", "dt"), ("2", "dt", "ts", "wbl")]
+
+
+def test_an_accepted_slowdown_counts_once(repository):
+    accepting = commit(repository, {"code/a.py": "1"} | settings("v1", ("ts", "checks more")))
+    assert (accepted_since(repository, "v1"), accepted_since(repository, "HEAD")) == ({"ts"}, set())
+    commit(repository, {"code/a.py": "2"})
+    assert bases(repository) == [("1", "ts")]
+    write(repository, settings("v1", ("ts", "checks more"), ("ts", "and more")))
+    assert accepted_since(repository, accepting) == {"ts"}
+
+
 @pytest.mark.parametrize(
-    ("ref", "cause"),
-    [("HEAD~2", "no regression gate"), ("nil", "no commit"), ("--all", "no commit")],
+    ("ref", "cause"), [("HEAD", "checked out"), ("nil", "no commit"), ("--all", "no commit")]
 )
 def test_a_ref_that_is_no_base(repository, ref, cause):
     with pytest.raises(NoBaseError, match=cause):
-        find_base(repository, ref)
+        bases(repository, ref)
 
 
-@needs_git
-def test_an_uncommitted_baseline_has_no_base(repository):
-    write(repository, {BASELINE: "second"})
-    with pytest.raises(NoBaseError, match="not committed"):
-        find_base(repository, None)
+def test_a_shallow_clone_is_not_compared_with_itself(repository):
+    with pytest.raises(NoBaseError, match="shallow"):
+        bases(clone(repository, "--depth=1"))
 
 
-@needs_git
-def test_a_shallow_clone_is_not_compared_with_itself(repository, tmp_path):
-    git(tmp_path, "clone", "--quiet", "--depth=1", repository.as_uri(), "shallow")
-    with pytest.raises(NoBaseError, match="too shallow"):
-        find_base(tmp_path / "shallow", None)
-
-
-@needs_git
 def test_a_copy_inside_another_repository_has_no_base(repository):
     with pytest.raises(NoBaseError, match="not the top"):
-        find_base(repository / "tools", None)
+        bases(repository / "code")
 
 
 def test_no_git_no_base(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(NoBaseError, match="git is not installed"):
-        find_base(tmp_path, None)
+        bases(tmp_path)
 
 
-# Real processes
+def test_an_export_is_whole_and_leaves_the_repository_alone(repository, tmp_path):
+    commit(repository / "library", {"header.h": "old"})
+    git(repository, "add", "--no-warn-embedded-repo", "library")
+    base = commit(repository, {".gitattributes": "code export-ignore"})
+    commit(repository / "library", {"header.h": "new"})
+    status = git(repository, "status", "--porcelain")
+    export(repository, base, tmp_path / "tree")
+    assert (tmp_path / "tree/library/header.h").read_text() == "old"
+    assert (tmp_path / "tree/code/a.py").read_text() == "0"
+    assert git(repository, "status", "--porcelain") == status
 
 
-def edited(tmp_path, file, addition):
-    folder = shutil.copytree(PACKAGES["pdagbench.harness"], tmp_path / "harness")
-    with (folder / file).open("a") as source:
-        source.write(addition)
-    return PACKAGES | {"pdagbench.harness": folder}
-
-
-def measure_once(tmp_path, base):
-    pb.write(pb.PDAG.from_edges(arcs=[(1, 2)]), tmp_path / "g.txt", "thesis")
-    requests = {("g", a): Request(str(tmp_path / "g.txt"), a, 1, 2) for a in ("ts", "unknown")}
-    with closing(Pairs(base, PACKAGES, ["ts"])) as pairs:
-        return pairs.measure(requests, 2)
-
-
-def test_each_side_runs_its_own_code(tmp_path):
-    base = edited(tmp_path, "timing.py", "sample = lambda calls: Sample(1e6, 1, None)\n")
-    [(cell, (before, after))] = measure_once(tmp_path, base).items()
-    assert (cell, before) == (("g", "ts"), 1e6)
-    assert after != before
-
-
-def test_a_side_that_dies_is_named(tmp_path):
-    base = edited(tmp_path, "timing.py", "raise SystemExit(7)\n")
-    with pytest.raises(SideError, match="code 7") as caught:
-        measure_once(tmp_path, base)
-    assert caught.value.packages is base
+# The verdict, on simulated times
 
 
 def regress(*options):
     return CliRunner().invoke(main, ["regress", *options], catch_exceptions=False)
 
 
-@needs_git
+@pytest.fixture
+def checkout(repository, monkeypatch):
+    """Its algorithms are slower than a base's if the code says "slow" and the base's does not."""
+
+    def compare(base, new, requests):
+        before, after = ((side.folder / "code/a.py").read_text() for side in (base, new))
+        if before == "broken":
+            raise SideError(base, 1)
+        fails = after == "slow" != before
+        known = {name for _, name in read_baseline(base.folder / BASELINE).keys() & requests}
+        return [Finding(name, "", "slower" if fails else "same", fails) for name in sorted(known)]
+
+    def run_suite(root, say):
+        names = [name for _, name in read_baseline(root / BASELINE)]
+        return [GRAPH], [TS._replace(algorithm=name).with_times([1.0]) for name in names]
+
+    monkeypatch.chdir(repository)
+    monkeypatch.delenv("CI", raising=False)
+    monkeypatch.setattr(gate, "compare_times", compare)
+    monkeypatch.setattr(gate, "_run_suite", run_suite)
+    monkeypatch.setattr(gate, "_require_running", lambda root: None)
+    return repository
+
+
+def test_a_new_baseline_accepts_no_slowdown(checkout):
+    commit(checkout, {"code/a.py": "slow"} | baseline("ts", "dt"))
+    result = regress()
+    assert (result.exit_code, "**slower**" in result.stdout) == (1, True)
+    assert "not timed: dt" in result.stdout
+    assert (checkout / gate.REPORT).read_text("utf-8") == result.stdout
+
+
+@pytest.mark.parametrize(("name", "code"), [("ts", 0), ("dt", 1)])
+def test_a_slowdown_is_accepted_by_name(checkout, name, code):
+    commit(checkout, {"code/a.py": "slow"} | settings("v1", (name, "checks more")))
+    result = regress()
+    assert (result.exit_code, "slower, accepted" in result.stdout) == (code, not code)
+
+
+def test_no_base_is_a_failure_in_ci(checkout, monkeypatch):
+    shutil.rmtree(checkout / ".git")
+    result = regress()
+    assert (result.exit_code, "Passed" in result.stdout) == (0, False)
+    assert "No comparable base" in result.stdout
+    assert regress("--base", "main").exit_code == 2
+    monkeypatch.setenv("CI", "true")
+    assert regress().exit_code == 2
+
+
+def test_a_push_may_mend_its_own_commit(checkout, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    commit(checkout, {"code/a.py": "broken"})
+    commit(checkout, {"code/a.py": "mended"})
+    assert "**Passed.**" in regress().stdout
+    assert regress("--base", "HEAD~").exit_code == 2
+
+
+# Real processes
+
+
+def time_against(tmp_path, addition, monkeypatch):
+    """Time `ts` against a base whose worker has these lines too."""
+    folder = shutil.copytree(PACKAGES["pdagbench.harness"], tmp_path / "harness")
+    script, start = folder / "gate/worker.py", 'if __name__ == "__main__":'
+    script.write_text(script.read_text().replace(start, f"{addition}\n{start}"))
+    pb.write(pb.PDAG.from_edges(arcs=[(1, 2)]), tmp_path / "g.txt", "thesis")
+    requests = {("g", a): Request(str(tmp_path / "g.txt"), a, 1, 2) for a in ("ts", "unknown")}
+    monkeypatch.setattr(gate_times, "SUSPICIOUS", gate_times.Tolerance(1e99, 1e99))
+    base = Revision(tmp_path, PACKAGES | {"pdagbench.harness": folder})
+    return compare_times(base, Revision(tmp_path, PACKAGES), requests)
+
+
+def test_each_side_runs_its_own_code_compiled(tmp_path, monkeypatch):
+    monkeypatch.setenv("PDAGBENCH_COMPILE", "never")
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    addition = """
+def time(*_):
+    import numba
+    from pdagbench import harness
+    from pdagbench.algorithms.compiled.decorators import _Process
+    assert _Process.compiled and not numba.config.DISABLE_JIT
+    assert Path(harness.__file__).parent == Path(__file__).parents[1]
+    return 1000.0
+"""
+    found = time_against(tmp_path, addition, monkeypatch)[0]
+    assert (found.algorithm, found.base) == ("ts", "1000 s")
+    assert found.new != found.base
+
+
+def test_a_side_that_dies_is_named(tmp_path, monkeypatch):
+    with pytest.raises(SideError, match="code 7") as caught:
+        time_against(tmp_path, "raise SystemExit(7)", monkeypatch)
+    assert caught.value.revision.script.is_relative_to(tmp_path)
+
+
 def test_the_life_of_a_baseline(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CI", raising=False)
     monkeypatch.setattr(gate, "BUILT_IN", {"ts": BUILT_IN["ts"]})
-    # No verdict may depend on this machine's times.
-    monkeypatch.setattr(gate_times, "TOLERANCE", gate_times.Tolerance(1e9, 1e9))
-    monkeypatch.setattr(gate_times, "SUSPICIOUS", gate_times.TOLERANCE)
     assert "not the top of a pdagbench checkout" in regress().stderr
-    commit(tmp_path, project(PACKAGES))
+    write(tmp_path, project(PACKAGES))
     assert "make baseline" in regress().stderr
-
     assert regress("--accept").exit_code == 0
-    incomplete = regress()
-    assert incomplete.exit_code == 0
-    assert "No comparable base" in incomplete.stdout and "Passed" not in incomplete.stdout
-    assert regress("--base", "nil").exit_code == 2
-
-    accepted = (tmp_path / BASELINE).read_text()
-    base = commit(tmp_path, {BASELINE: accepted})
-    passed = regress()
-    assert passed.exit_code == 0
-    assert base[:12] in passed.stdout and "**Passed.**" in passed.stdout
-    assert (tmp_path / gate.REPORT).read_text("utf-8") == passed.stdout
-
-    write(tmp_path, {BASELINE: accepted.replace(",ts,", ",ts,9", 1)})
+    write(tmp_path, {BASELINE: (tmp_path / BASELINE).read_text().replace(",ts,", ",ts,9", 1)})
     failed = regress()
-    assert failed.exit_code == 1
-    assert "**fewer steps**" in failed.stdout
+    assert (failed.exit_code, failed.stdout.count("**fewer steps**")) == (1, 1)
 
 
 def test_a_fault_cannot_be_accepted(tmp_path, monkeypatch):
@@ -264,5 +379,5 @@ def test_a_fault_cannot_be_accepted(tmp_path, monkeypatch):
 
 def test_another_checkout_is_refused(tmp_path):
     write(tmp_path, project({"pdagbench.harness": "harness"}))
-    with pytest.raises(pb.GraphError, match="not the one in"):
+    with pytest.raises(InputError, match="not the one in"):
         gate.regress(tmp_path, None, print)
