@@ -28,6 +28,7 @@ Ranking: TypeAlias = tuple[Array, bool, int]
 
 FORWARD, BACKWARD, UNDIRECTED = 1, 2, 3
 NONE = -1
+PARENTS, SIBLINGS, CHILDREN, END = range(4)  # a vertex's runs
 
 # With these limits a vertex and three flags fit 32 bits, and so does a place in `neighbours`.
 MAX_VERTICES = 20_000_000
@@ -170,6 +171,15 @@ def index(n: int, pairs: Array, marks: Array) -> Adjacency:
         append(adjacent, start, 3 * u + run + 1, v)
         append(adjacent, start, 3 * v + (2 - run) + 1, u)
     return start[:-1], adjacent
+
+
+@kernel
+def undirected_adjacency(begin: Array, adjacent: Array) -> Adjacency:
+    """The graph in which the siblings of v are `adjacent[begin[v] : begin[v + 1]]`."""
+    start = np.empty(3 * len(begin) - 2, np.int32)
+    for i in range(len(start)):
+        start[i] = begin[(i + 1) // 3]
+    return start, adjacent
 
 
 @kernel

@@ -141,15 +141,15 @@ class PDAG:
 
     def parents(self, v: Hashable) -> list[Hashable]:
         """The tails of the arcs into v, in the order of `vertices`."""
-        return self._neighbours(v, 0)
+        return self._neighbours(v, layout.PARENTS)
 
     def siblings(self, v: Hashable) -> list[Hashable]:
         """The other ends of v's undirected edges."""
-        return self._neighbours(v, 1)
+        return self._neighbours(v, layout.SIBLINGS)
 
     def children(self, v: Hashable) -> list[Hashable]:
         """The heads of the arcs out of v."""
-        return self._neighbours(v, 2)
+        return self._neighbours(v, layout.CHILDREN)
 
     def _neighbours(self, v: Hashable, run: int) -> list[Hashable]:
         found = layout.runs_of(arrays(self).adjacency, position(self, v))[run]
@@ -256,9 +256,9 @@ def build(known: Names, ends: Array, n_arcs: int) -> PDAG:
     return PDAG(known, pairs, marks, n_edges, Arrays(pairs, marks, index))
 
 
-def with_marks(graph: PDAG, marks: Array) -> PDAG:
-    """The same skeleton with other directions."""
-    return PDAG(graph._names, graph._pairs, marks)
+def with_marks(graph: PDAG, marks: Array, n_edges: int | None = None) -> PDAG:
+    """The same skeleton with other directions, of which `n_edges` are undirected, if given."""
+    return PDAG(graph._names, graph._pairs, marks, n_edges)
 
 
 def with_names(graph: PDAG, known: Names) -> PDAG:

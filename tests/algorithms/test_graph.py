@@ -93,9 +93,8 @@ def test_changing_an_array_leaves_the_graph_alone():
         (lambda: pb.PDAG.from_matrix([[1]], "ges"), "self-loop"),
         (lambda: pb.PDAG.from_matrix([[0, 1]], "ges"), "square"),
         (lambda: MIXED.oriented([True]), "expected 2 directions"),
-        (lambda: pb.extend(nx.path_graph(2)), "from_networkx"),
+        (lambda: pb.extend([(1, 2)]), "from_edges"),
         (lambda: pb.extend(MIXED, "fastest"), "choose one of auto"),
-        (lambda: pb.cpdag(MIXED), "without undirected edges"),
     ],
 )
 def test_bad_input_names_its_cause(make, cause):
