@@ -32,7 +32,7 @@ def with_knowledge(
     stated = fitting(graph, entries)
     if stated is None:
         extend(graph)  # without any extension, the knowledge is not to blame
-        raise KnowledgeError(graph, entries, _fits)
+        raise KnowledgeError(graph, entries, fitting)
     return meek_closure(stated)
 
 
@@ -43,7 +43,3 @@ def fitting(graph: PDAG, entries: Array) -> PDAG | None:
         return None
     # `stated` would take a v-structure for granted that two of its new arcs form.
     return None if stated.n_edges < graph.n_edges and orientation_fault(graph, stated) else stated
-
-
-def _fits(graph: PDAG, entries: Array) -> bool:
-    return fitting(graph, entries) is not None

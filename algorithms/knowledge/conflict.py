@@ -1,7 +1,7 @@
 """The answer "nothing fits this knowledge", which explains itself."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -17,14 +17,14 @@ from pdagbench.algorithms.verify.witness import obstruction
 class KnowledgeError(NegativeAnswerError):
     """No DAG fits the background knowledge.
 
-    Raise it with the graph, the entries of `resolve`, and the test that they have failed. The
-    conflict is worked out only when it or the message is read.
+    Raise it with the graph, the entries of `resolve`, and the function that has given None for
+    them. The conflict is worked out only when it or the message is read.
     """
 
     @cached_property
     def _entries(self) -> Array:
-        graph, entries, fits = self.args
-        return _needed(partial(fits, graph), entries[:0], entries)
+        graph, entries, attempt = self.args
+        return _needed(lambda some: attempt(graph, some) is not None, entries[:0], entries)
 
     @property
     def conflict(self) -> tuple[Statement, ...]:

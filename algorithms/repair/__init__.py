@@ -1,0 +1,1 @@
+"""The DAG that departs least from a graph without an extension."""
