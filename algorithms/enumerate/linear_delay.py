@@ -77,7 +77,7 @@ _STATUS = np.dtype(
         ("copy_end", np.int64),
     ]
 )
-_BLOCK_BYTES, _MEMO_SLOTS = 1 << 18, 1024
+_BLOCK_ROWS, _BLOCK_BYTES, _MEMO_SLOTS = 1 << 13, 1 << 22, 1024
 
 
 class _Walk(NamedTuple):
@@ -146,7 +146,7 @@ def _new_walk(n_all: int, pairs: Array, marks: Array, closed: Array) -> tuple[Ar
     # A vertex is among the choices at most once for each of its labels.
     choices = np.empty(n + len(links) // 2, np.uint32)
     visited, status = np.zeros(n // 64 + 1, np.int64), np.zeros(1, _STATUS)
-    block = np.empty((_BLOCK_BYTES // (width + 16) + 1, width), np.bool_)
+    block = np.empty((min(_BLOCK_ROWS, _BLOCK_BYTES // (width + 1) + 1), width), np.bool_)
     slots = min(_MEMO_SLOTS, len(block) // 2, 1 << min(n, 10)) + 1
     spans, sets = np.zeros((slots, 2), np.int32), np.empty((slots, len(visited)), np.int64)
     return (
