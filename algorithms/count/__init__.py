@@ -1,0 +1,1 @@
+"""Questions about all extensions at once, answered without listing them."""
