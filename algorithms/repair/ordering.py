@@ -42,26 +42,31 @@ class _Order(NamedTuple):
 
 
 @kernel
-def cheapest_last(g: Adjacency, must: Adjacency, region: Array) -> tuple[Array, Array]:
+def cheapest_last(g: Adjacency, must: Adjacency, region: Array, loyal: bool) -> tuple[Array, Array]:
     """Fill the order from the back, highest region first, with the vertex that costs least there.
 
+    A `loyal` order reverses an arc only where each vertex has a child, and then takes the vertex
+    with the most parents for its children, as Eades, Lin and Smyth (1993) do.
     Returns the ranks, and the faults that each vertex has cost.
     """
     n, order = vertex_count(g), _new_order(g)
     cost, blocked = np.empty(n, np.int64), np.empty(n, np.int32)
+    waiting = np.empty(n, np.int64)  # each vertex's children that are not placed
     heap = [(0, 0, 0)][:0]  # not a comprehension, with which Numba drops the stores to `order`
     for v in range(n):
         d, p, twice_shielded = degree(g, v), len(parents(g, v)), 0
         for w in neighbours(g, v):
             twice_shielded += _shielded(order, v, signed(w), 0.0)[0]
         order.earlier[v], order.given[v], blocked[v] = d, p, len(children(must, v))
-        cost[v] = (d * (d - 1) - p * (p - 1) - twice_shielded) // 2 + len(children(g, v))
+        waiting[v] = len(children(g, v))
+        cost[v] = (d * (d - 1) - p * (p - 1) - twice_shielded) // 2 + waiting[v]
         if blocked[v] == 0:
-            heapq.heappush(heap, (-signed(region[v]), cost[v], v))
+            key = _key(cost[v], waiting[v] * loyal, p)
+            heapq.heappush(heap, (-signed(region[v]), key, v))
     left = n
     while left:
         w = heapq.heappop(heap)[2]
-        if order.place[w] != _UNPLACED:  # costs only fall, so this entry is outdated
+        if order.place[w] != _UNPLACED:  # by another of its entries
             continue
         left -= 1
         order.place[w] = left
@@ -73,10 +78,12 @@ def cheapest_last(g: Adjacency, must: Adjacency, region: Array) -> tuple[Array, 
                 kind = relation(row(order.relations, g, v), w)
                 order.earlier[v] -= 1
                 order.given[v] -= kind == PARENT
+                waiting[v] -= kind == CHILD
                 cost[v] -= _price(kind, order.earlier[v], order.given[v])
                 cost[v] += _shielded(order, v, w, 0.0)[0]
                 if blocked[v] == 0:
-                    heapq.heappush(heap, (-signed(region[v]), cost[v], v))
+                    key = _key(cost[v], waiting[v] * loyal, order.given[v])
+                    heapq.heappush(heap, (-signed(region[v]), key, v))
     return order.place.astype(np.int32), cost
 
 
@@ -167,6 +174,11 @@ def _move(order: _Order, must: Adjacency, v: int, turn: int) -> int:
         given[x] -= passes * (kind == CHILD)
     place[v] = best_place
     return cost_now - best[0]
+
+
+@loop
+def _key(cost: int, n_children: int, n_parents: int) -> int:
+    return (1 << 60) + n_children - n_parents if n_children else cost
 
 
 @loop

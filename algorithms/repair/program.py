@@ -65,9 +65,7 @@ class _Program:
         self.literal: dict[Arc, tuple[int, int]] = {}  # the variable and its value for this arc
         self.cost: list[int] = []
         self.range: list[tuple[int, int]] = []
-        self.rows: list[
-            tuple[Counter[int], int]
-        ] = []  # factors, and a limit on their sum
+        self.rows: list[tuple[Counter[int], int]] = []  # factors, and a limit on their sum
         self.collider: dict[tuple[int, int, int], int] = {}
         self.inner: nx.Graph[int] = nx.Graph()
         tails: dict[int, list[int]] = {v: [] for v in region.order}

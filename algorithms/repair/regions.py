@@ -63,7 +63,7 @@ class _Search:
         """Draw the regions, order each greedily, and let the solver improve on that."""
         self.has_new_regions = False
         region = _regions(with_marks(self.graph, self.leads))
-        rank, paid = cheapest_last(self.g, self.must, region)
+        rank, paid = self._greedy(region)
         faults = np.bincount(region, paid).astype(np.int64)
         # What left a region at no cost before its first fault are potential sinks: they stay last.
         last_paid = np.full(len(faults), -1)
@@ -89,6 +89,12 @@ class _Search:
             extra = max(counted_bound(rest) - bound[is_open].sum(), 0)
             return Ordering(rank, int(faults.sum()), int(bound.sum() + extra))
         return Ordering(rank, int(faults.sum()), int(bound.sum()))
+
+    def _greedy(self, region: Array) -> tuple[Array, Array]:
+        """The better of two orders for each region. On a near-DAG they differ up to ninefold."""
+        thrifty, loyal = (cheapest_last(self.g, self.must, region, flag) for flag in (False, True))
+        is_loyal = (np.bincount(region, loyal[1] - thrifty[1]) < 0)[region]
+        return np.where(is_loyal, loyal[0], thrifty[0]), np.where(is_loyal, loyal[1], thrifty[1])
 
     def _programs(
         self, region: Array, stuck: Array, wanted: Array
