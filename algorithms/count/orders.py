@@ -26,9 +26,7 @@ class Group:
         self.vertices = [v for kind in twins for v in kind]
         self.offsets = np.cumsum([0, *map(len, twins)]).tolist()  # of each kind in `vertices`
         self.states = [0]  # as bit sets over `vertices`, by rising size
-        self.moves: list[
-            tuple[int, int, int]
-        ] = []  # (state, next state, kind of twins), sorted
+        self.moves: list[tuple[int, int, int]] = []  # (state, next state, kind of twins), sorted
         self._explore(parents, limit)
         self.endings = [0] * (len(self.states) - 1) + [1]  # the ways on from each state
         for source, target, _ in reversed(self.moves):

@@ -16,7 +16,7 @@ from pdagbench.algorithms.compiled import kernel, loop, part, routine, signed, u
 from pdagbench.algorithms.count.orders import Block, Group
 from pdagbench.algorithms.count.pieces import Terms
 from pdagbench.algorithms.count.sums import Sums, ratios, set_up
-from pdagbench.algorithms.count.tree import Tree, children_of, common_start, locate, vertices_of
+from pdagbench.algorithms.count.tree import Tree, common_start, locate, vertices_of
 from pdagbench.algorithms.enumerate.cursor import STEPS_PER_CALL, Cursor
 from pdagbench.algorithms.graph.layout import FORWARD, NONE, UNDIRECTED, Array
 from pdagbench.algorithms.graph.pdag import PDAG, arrays
@@ -30,6 +30,7 @@ _LOW = 0xFFFFFFFF
 class _Picks(NamedTuple):
     """The cliques that each piece can start with."""
 
+    cliques: Array  # all of them, from the top down
     begin: Array  # by piece
     bound: Array  # the running total of their chances
     clique: Array
@@ -52,9 +53,8 @@ class _Groups(NamedTuple):
 
 class _Work(NamedTuple):
     random: Array  # the generator's state
-    time: Array  # when each vertex was placed, or each separator passed
-    passed: Array
-    stack: Array
+    time: Array  # when each vertex was placed
+    picked: Array  # when the latest DAG that picked each clique was begun
     order: Array
     group_of: Array
     state: Array  # by group
@@ -169,14 +169,16 @@ def _picks(
         begin[piece + 1] = size
 
     is_cut = np.zeros(len(tree.members), np.bool_)
+    cliques, n_cliques = np.empty(nodes, np.uint32), 0
     for node in range(nodes):
+        cliques[n_cliques], n_cliques = node, n_cliques + tree.is_clique[node]
         s = tree.parent[node]
         if tree.is_clique[node] and s != NONE:
             higher = tree.parent[s]
             for i in range(common_start(vertices_of(tree, s), vertices_of(tree, higher)) + 1):
                 is_cut[tree.first[node] + i] = is_cut[tree.first[higher] + i]
             is_cut[tree.first[node] + tree.size[s]] = True
-    return begin, bound, clique, blocks, is_cut
+    return cliques[:n_cliques], begin, bound, clique, blocks, is_cut
 
 
 @kernel
@@ -188,7 +190,6 @@ def _advance(state: tuple[Array, ...], out: Array) -> tuple[int, bool, int]:
         random,
         np.zeros(n + 2, np.int32),
         np.zeros(nodes, np.int32),
-        np.empty(nodes + 1, np.uint32),
         np.empty(n, np.uint32),
         np.full(n, NONE, np.int32),
         np.empty(len(groups.start), np.int64),
@@ -211,48 +212,50 @@ def _direct(time: Array, first: Array, second: Array, row: Array) -> None:
 
 @routine
 def _draw(tree: Tree, picks: _Picks, groups: _Groups, work: _Work, begun: int) -> None:
-    """Give the vertices of the buckets the times of one extension, from `begun` on."""
-    time, passed, stack, order = work.time, work.passed, work.stack, work.order
-    now, size = begun, 0
-    while size < len(tree.order) and tree.parent[tree.order[size]] == NONE:
-        stack[size], size = tree.order[size], size + 1
-    while size:
-        size -= 1
-        piece = stack[unsigned(size)]
-        while True:
-            pick = _choose(work.random, picks.bound, picks.begin[piece], picks.begin[piece + 1])
-            clique = picks.clique[pick]
-            first = unsigned(tree.first[clique])
-            vertices = part(tree.members, first, first + tree.size[clique])
-            count, last_known = 0, NONE
-            for i in range(len(vertices)):
-                is_new = time[vertices[i]] < begun
-                order[unsigned(count)], count = i, count + is_new
-                last_known = last_known if is_new else i
-            if count == 1:
-                break
-            block = part(order, 0, count)
-            for i in range(1, count):
-                j = _below(work.random, i + 1)
-                block[i], block[j] = block[j], block[i]
-            if picks.block[pick] != NONE:
-                _follow_arcs(groups, work, picks.block[pick], vertices, block)
-            is_cut = part(picks.is_cut, first + len(vertices) - count, first + len(vertices))
-            if not _starts_with_cut(block, is_cut, len(vertices) - count, last_known):
-                break
-        for i in range(count):
-            time[vertices[order[i]]], now = now, now + 1
+    """Give the vertices of the buckets the times of one extension, from `begun` on.
 
-        up = tree.parent[clique]
-        if up != NONE and passed[unsigned(up)] != begun:
-            passed[unsigned(up)], stack[unsigned(size)], size = begun, up, size + 1
-            for other in children_of(tree, unsigned(up)):
-                stack[unsigned(size)], size = other, size + (other != clique)
-        for down in children_of(tree, clique):
-            if passed[unsigned(down)] != begun:
-                passed[unsigned(down)] = begun
-                for other in children_of(tree, unsigned(down)):
-                    stack[unsigned(size)], size = other, size + 1
+    Each clique is picked once. After a pick below the top of a piece, the pieces that lead back up
+    come first. Those that lead down are met later in the sweep.
+    """
+    now = begun
+    for top in picks.cliques:
+        piece = top
+        while work.picked[top] != begun:
+            clique, now = _start_piece(tree, picks, groups, work, piece, begun, now)
+            work.picked[clique], piece = begun, unsigned(tree.parent[clique])
+
+
+@loop
+def _start_piece(
+    tree: Tree, picks: _Picks, groups: _Groups, work: _Work, piece: int, begun: int, now: int
+) -> tuple[int, int]:
+    """Pick a clique and place its block. Returns the clique and the next time."""
+    time, order = work.time, work.order
+    while True:
+        pick = _choose(work.random, picks.bound, picks.begin[piece], picks.begin[piece + 1])
+        clique = picks.clique[pick]
+        first, size = unsigned(tree.first[clique]), unsigned(tree.size[clique])
+        vertices = part(tree.members, first, first + size)
+        count, last_known = 0, NONE
+        for i in range(len(vertices)):
+            is_new = time[vertices[i]] < begun
+            order[unsigned(count)], count = i, count + is_new
+            last_known = last_known if is_new else i
+        block = part(order, 0, count)
+        if count == 1:
+            break
+        for i in range(1, count):
+            j = _below(work.random, i + 1)
+            block[i], block[j] = block[j], block[i]
+        if picks.block[pick] != NONE:
+            _follow_arcs(groups, work, picks.block[pick], vertices, block)
+        known = len(vertices) - count
+        is_cut = part(picks.is_cut, first + known, first + size)
+        if not _starts_with_cut(block, is_cut, known, last_known):
+            break
+    for i in block:
+        time[vertices[i]], now = now, now + 1
+    return clique, now
 
 
 @loop

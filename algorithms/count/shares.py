@@ -5,52 +5,66 @@ how often the term counts. The *lead* of an edge is the share of one direction l
 other. A flow adds to the lead of the edges from the piece's separator to the block. Within a block
 both directions are equally likely, unless it has arcs.
 
-Flows have 96 binary places, so that only the last rounding to a float shows.
+Flows are integers with enough binary places that only the last rounding to a float shows.
 """
 
 from collections import defaultdict
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, getcontext, localcontext
 from functools import cache
 from math import factorial
 
 import numpy as np
 
 from pdagbench.algorithms.compiled import kernel, part
-from pdagbench.algorithms.count.leads import ONE, PLACES, leads_within
+from pdagbench.algorithms.count.leads import leads_within
 from pdagbench.algorithms.count.pieces import Terms
 from pdagbench.algorithms.count.sums import Sums, ratios, set_up
 from pdagbench.algorithms.count.tree import Tree, locate, separator, vertices_of
 from pdagbench.algorithms.graph.layout import FORWARD, NONE, UNDIRECTED, Array
 from pdagbench.algorithms.graph.pdag import PDAG, arrays
 
-_PRECISE = Context(prec=57, Emax=MAX_EMAX, Emin=MIN_EMIN)
-_LIMBS = PLACES // 32  # a kernel adds up each 32 bits of the flows by themselves
+# Few places serve unless a share is tiny. The last are enough for the smallest float.
+_PLACES = (160, 416, 1216)
+_SPARE_PLACES = 120  # a float's 53, and room for the errors of all terms
+_LIMB = 32  # a kernel adds up each so many bits of the flows by themselves
 
 
 def forward_shares(graph: PDAG) -> Array:
     """For each (u, v) of `graph.edges`, the share of the extensions with u → v."""
     sums = set_up(graph)
     tree, (pairs, marks, _) = sums.tree, arrays(graph)
-    with localcontext(_PRECISE):
-        flows = np.array([int(flow * ONE) for flow in _flows(sums)], object)
-    limbs = np.empty((len(flows), _LIMBS), np.int64)
-    for i in range(_LIMBS):
-        limbs[:, i] = flows >> 32 * i if i == _LIMBS - 1 else flows >> 32 * i & 0xFFFFFFFF
-    spread = _leads(tuple(tree), tuple(sums.terms), limbs)
-    leads = sum(spread[:, i].astype(object) << 32 * i for i in range(_LIMBS))
-    _add_blocks(sums, flows, leads)
-
     slots = np.flatnonzero((tree.edge != NONE) & ~tree.is_arc)
     edges = tree.edge[slots]
     sign = np.where(sums.rank[pairs[edges, 0]] == tree.members[slots], 1, -1)
-    shares = (sums.closed == FORWARD).astype(np.float64)
-    shares[edges] = (ONE + sign * leads[slots]) / (2 * ONE)
-    return shares[marks == UNDIRECTED].clip(0, 1)
+    shares, exact = (sums.closed == FORWARD).astype(np.float64), ratios(sums)
+    for places in _PLACES:
+        one = 1 << places
+        shares[edges] = (one + sign * _leads(sums, exact, places)[slots]) / (2 * one)
+        if shares[edges].min(initial=1) > 2.0 ** (_SPARE_PLACES - places):
+            break
+    return np.abs(shares[marks == UNDIRECTED])  # what is too small for a float may be -0.0
 
 
-def _flows(sums: Sums) -> list[Decimal]:
+def _leads(sums: Sums, exact: tuple[Array, Array], places: int) -> Array:
+    """For each entry of the tree's `members`, the lead of the direction from the earlier end."""
+    with localcontext(Context(prec=places // 3, Emax=MAX_EMAX, Emin=MIN_EMIN)):
+        one = Decimal(1 << places)
+        flows = np.array([int(flow * one) for flow in _flows(sums, *exact)], object)
+    shifts = range(0, places, _LIMB)
+    limbs = np.empty((len(flows), len(shifts)), np.int64)
+    for i, shift in enumerate(shifts):
+        limbs[:, i] = flows >> shift if shift == shifts[-1] else flows >> shift & (1 << _LIMB) - 1
+    spread = _spread(tuple(sums.tree), tuple(sums.terms), limbs)
+    leads = np.zeros(len(spread), object)
+    moved = np.flatnonzero(spread.any(axis=1))
+    leads[moved] = sum(spread[moved, i].astype(object) << shift for i, shift in enumerate(shifts))
+    _add_blocks(sums, flows, leads, places)
+    return leads
+
+
+def _flows(sums: Sums, numerators: Array, denominators: Array) -> list[Decimal]:
     tree, terms = sums.tree, sums.terms
-    ratio = [_rounded(a) / _rounded(b) for a, b in zip(*ratios(sums), strict=True)]
+    ratio = [_rounded(a) / _rounded(b) for a, b in zip(numerators, denominators, strict=True)]
     is_clique, node, above = tree.is_clique.tolist(), terms.node.tolist(), terms.above.tolist()
     orders = cache(lambda size: _rounded(factorial(size)))
     ways, flows = [], []  # the first is W over that of the piece's first term
@@ -81,33 +95,30 @@ def _flows(sums: Sums) -> list[Decimal]:
 
 def _rounded(number: int) -> Decimal:
     """Converting all of a long number would take quadratic time."""
-    dropped = number.bit_length() - 256
+    dropped = number.bit_length() - 4 * getcontext().prec
     return Decimal(number) if dropped <= 0 else (number >> dropped) * Decimal(2) ** dropped
 
 
-def _add_blocks(sums: Sums, flows: Array, leads: Array) -> None:
+def _add_blocks(sums: Sums, flows: Array, leads: Array, places: int) -> None:
     """Add the leads within the blocks that have arcs."""
     flow_of: dict[frozenset[int], int] = defaultdict(int)
     for t, block in sums.blocks.items():
         flow_of[block.vertices] += flows[t]
     begin = sums.tree.begin
     for block in {block.vertices: block for block in sums.blocks.values()}.values():
-        vertices, kinds, table = leads_within(block)
-        table = table * flow_of[block.vertices] >> PLACES
+        vertices, kinds, table = leads_within(block, places)
+        table = table * flow_of[block.vertices] >> places
         for i, v in enumerate(vertices.tolist()):
-            places = sums.tree.members[begin[v] : begin[v + 1]].searchsorted(vertices[:i])
-            leads[begin[v] + places] += table[kinds[:i], kinds[i]]
+            earlier = sums.tree.members[begin[v] : begin[v + 1]].searchsorted(vertices[:i])
+            leads[begin[v] + earlier] += table[kinds[:i], kinds[i]]
 
 
 @kernel
-def _leads(tree_fields: tuple[Array, ...], term_fields: tuple[Array, ...], flows: Array) -> Array:
-    """For each entry of the tree's `members`, the lead of the direction from the earlier end."""
+def _spread(tree_fields: tuple[Array, ...], term_fields: tuple[Array, ...], flows: Array) -> Array:
+    """Add each term's flow to the edges from its separator to its block."""
     tree, terms = Tree(*tree_fields), Terms(*term_fields)
-    n = len(tree.begin) - 1
-    leads, flow_at = (
-        np.zeros((len(tree.members), _LIMBS), np.int64),
-        np.zeros((n, _LIMBS), np.int64),
-    )
+    n, limbs = len(tree.begin) - 1, flows.shape[1]
+    leads, flow_at = np.zeros((len(tree.members), limbs), np.int64), np.zeros((n, limbs), np.int64)
     met_in, met = np.full(n, NONE, np.int32), np.empty(n, np.uint32)
     for piece in range(len(tree.first)):
         known, count = vertices_of(tree, separator(tree, piece)), 0
@@ -117,14 +128,14 @@ def _leads(tree_fields: tuple[Array, ...], term_fields: tuple[Array, ...], flows
             for v in vertices_of(tree, terms.node[t]):
                 if met_in[v] != piece:
                     met_in[v], met[count], count = piece, v, count + 1
-                    for i in range(_LIMBS):
+                    for i in range(limbs):
                         flow_at[v, i] = 0
-                for i in range(_LIMBS):
+                for i in range(limbs):
                     flow_at[v, i] += flows[t, i]
         for v in met[:count]:
             for u in known:
                 begin, end = tree.begin[max(u, v)], tree.begin[max(u, v) + 1]
                 slot = begin + locate(part(tree.members, begin, end), min(u, v))
-                for i in range(_LIMBS):
+                for i in range(limbs):
                     leads[slot, i] += flow_at[v, i] if u < v else -flow_at[v, i]
     return leads

@@ -5,7 +5,7 @@ from math import comb, factorial
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
+from scipy.stats import binom, chisquare
 
 import pdagbench as pb
 from pdagbench.algorithms.count import orders, pieces
@@ -20,7 +20,8 @@ def rows(batches):
 
 def clique(n, arcs=()):
     known = set(arcs)
-    return pb.PDAG.from_edges(arcs, [p for p in combinations(range(n), 2) if p not in known])
+    edges = [pair for pair in combinations(range(n), 2) if pair not in known]
+    return pb.PDAG.from_edges(arcs, edges, range(n))
 
 
 def assert_matches(graph, dags):
@@ -96,7 +97,8 @@ def test_samples_of_a_huge_class_agree_with_the_shares(known):
     shares = np.array(list(pb.arc_shares(graph).values()))
     drawn = rows(pb.sample_batches(graph, 20_000, seed=1))
     assert pb.count(graph) > 10**40
-    assert (abs(drawn.mean(axis=0) - shares) < 5 * np.sqrt(shares * (1 - shares) / 20_000)).all()
+    times, law = drawn.sum(axis=0), binom(20_000, shares)
+    assert min(law.cdf(times).min(), law.sf(times - 1).min()) > 1e-6
     pb.check(graph, graph.oriented(drawn[0]))
 
 
@@ -107,6 +109,13 @@ def test_the_count_is_the_sum_over_the_two_directions_of_an_edge():
         forward, backward = (pb.count(pb.with_knowledge(graph, [a])) for a in ((u, v), (v, u)))
         assert forward + backward == whole
         assert shares[u, v] == forward / whole
+
+
+@pytest.mark.parametrize("length", [10, 30, 160])
+def test_a_tiny_share_is_the_nearest_float_too(length):
+    graph = clique(2 * length, [*pairwise(range(length)), *pairwise(range(length, 2 * length))])
+    assert pb.count(graph) == comb(2 * length, length)
+    assert pb.arc_shares(graph)[length - 1, length] == 1 / comb(2 * length, length)
 
 
 def test_a_sample_depends_only_on_its_seed():
@@ -136,9 +145,6 @@ def test_twins_and_unrelated_arcs_keep_a_large_clique_easy():
     assert pb.count(first) == factorial(80) // 60
     assert pb.arc_shares(first)[0, 79] == 60 / 61
     assert pb.count(clique(80, [(v, v + 1) for v in range(0, 80, 2)])) == factorial(80) >> 40
-    chains = clique(60, [*pairwise(range(30)), *pairwise(range(30, 60))])
-    assert pb.count(chains) == comb(60, 30)
-    assert pb.arc_shares(chains)[29, 30] == pytest.approx(1 / comb(60, 30), rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize("call", [pb.count, pb.arc_shares, lambda g: pb.sample_batches(g, 1)])
