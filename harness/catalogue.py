@@ -1,26 +1,22 @@
 """What can be measured, as text."""
 
 from pdagbench.datasets.suites import SUITES
-from pdagbench.harness.entrants.registry import BUILT_IN, INSTALL_PEERS, installed_version, peers
-
-_HEADINGS = {
-    "extend": "Extenders, and the graphs that they accept:",
-    "closure": "Closures (without `closure-` in `pdagbench meek`):",
-    "enumerate": "Enumerators (without `enum-` in `pdagbench enumerate`):",
-}
+from pdagbench.harness.registry import INSTALL_PEERS, installed_version, peers
+from pdagbench.harness.tasks import TASKS
 
 
 def catalogue() -> str:
     sections = {
-        heading: [(a.name, a.accepts, a.summary) for a in BUILT_IN.values() if a.task == task]
-        for task, heading in _HEADINGS.items()
+        task.heading: [(name, a.accepts, a.summary) for name, a in task.built_in.items()]
+        for task in TASKS.values()
     }
-    sections[f"Peers, for `pdagbench bench` (to install: {INSTALL_PEERS}):"] = [
-        (peer.name, installed_version(peer.package) or "missing", peer.summary)
-        for peer in peers().values()
+    sections[f"Peers, for `pdagbench bench` (to install: {INSTALL_PEERS})"] = [
+        (name, installed_version(peer.package) or "missing", peer.summary)
+        for name, peer in peers().items()
     ]
-    sections["Suites:"] = [(name, "", suite.summary) for name, suite in SUITES.items()]
+    sections["Suites"] = [(name, "", suite.summary) for name, suite in SUITES.items()]
+    width = max(len(name) for lines in sections.values() for name, _, _ in lines)
     return "\n\n".join(
-        "\n".join([heading, *(f"  {name:14} {note:11} {text}" for name, note, text in lines)])
+        "\n".join([f"{heading}:", *(f"  {name:{width}} {a:11} {b}" for name, a, b in lines)])
         for heading, lines in sections.items()
     )

@@ -43,8 +43,8 @@ def _shard(
     "specs",
     multiple=True,
     metavar="A",
-    help="A name from `pdagbench list`, file.py:function, module:function, or all `builtin`"
-    " (the default) or `peers`. Repeatable.",
+    help="A name from `pdagbench list`, file.py:function, module:function, ./program, or all"
+    " `builtin` (the default) or `peers`. Repeatable.",
 )
 @click.option("--only", multiple=True, metavar="GLOB", help="Instances by name. Repeatable.")
 @click.option(
@@ -70,6 +70,7 @@ def _shard(
     help="Workers, each pinned to a core.  [default: 1, or as the run began]",
 )
 @click.option("--shard", metavar="I/N", callback=_shard, help="The I-th of N parts, from 1.")
+@click.option("--again", is_flag=True, help="Measure the cells that the run has, too.")
 @click.option("--format", help="Of the files in --dataset, if they do not show it themselves.")
 @click.option(
     "--generated",
@@ -91,6 +92,7 @@ def bench(
     memory: int,
     jobs: int | None,
     shard: tuple[int, int] | None,
+    again: bool,
     format: str | None,
     generated: Path,
 ) -> None:
@@ -107,9 +109,10 @@ def bench(
         from pdagbench.harness.selection import Selection
 
         selection = Selection(dataset or generated, suite, format, specs, only, shard)
-        summary = measure(selection, out, timeout, memory, jobs)
+        summary = measure(selection, out, timeout, memory, jobs, again)
     except KeyboardInterrupt:
-        click.echo("Interrupted. The same command resumes the run.", err=True)
+        without = " without --again" if again else ""
+        click.echo(f"Interrupted. The same command{without} resumes the run.", err=True)
         ctx.exit(130)
     click.echo(f"{summary}\nThe run is in {out}")
     ctx.exit(1 if summary.wrong else 0)
@@ -125,15 +128,16 @@ def merge(ctx: click.Context, runs: tuple[Path, ...], out: Path, mixed_machines:
 
     Exits 1 if a shard is missing or unfinished, or if an answer is wrong.
     """
+    from pdagbench.harness.kinds import Status
     from pdagbench.harness.runs import merge as merging
     from pdagbench.harness.summary import tabulate
 
     run, notes = merging.merge(runs, out, mixed_machines)
     gaps = merging.gaps(run)
-    click.echo(f"{tabulate(run.rows)}\n{len(run.rows):,} cells in {out}")
+    click.echo(f"{tabulate(run.rows, run.about.algorithms)}\n{len(run.rows):,} cells in {out}")
     for line in (*notes, *gaps):
         click.echo(line, err=True)
-    ctx.exit(1 if gaps or any(row.status == "wrong" for row in run.rows) else 0)
+    ctx.exit(1 if gaps or any(row.status == Status.WRONG for row in run.rows) else 0)
 
 
 @click.command("list")

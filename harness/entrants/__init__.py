@@ -1,1 +1,1 @@
-"""The algorithms that a run can measure: built in, a peer's, or the user's."""
+"""The record of an algorithm, and how a user's function or program becomes one."""

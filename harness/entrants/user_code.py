@@ -1,59 +1,41 @@
-"""Finds the user's `file.py:function` or `module:function`. Only workers import it."""
+"""Imports the user's `file.py:name` or `module:name`. A process should do so for one file only."""
 
 import sys
-from collections.abc import Callable
 from functools import cache
 from importlib import import_module, util
 from pathlib import Path
 from types import ModuleType
 
-from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph.pdag import PDAG
+from pdagbench.algorithms.errors import InputError
+from pdagbench.harness.entrants.algorithm import Algorithm
+from pdagbench.harness.entrants.entry import Entry
 
 
-def is_spec(text: str) -> bool:
-    return ":" in text
-
-
-def name(spec: str) -> str:
-    """The spec without its folders, which have no place in a stored run."""
-    source, _, function = spec.rpartition(":")
-    return f"{Path(source).name}:{function}"
-
-
-@cache
-def load(spec: str) -> Callable[[PDAG], object]:
-    source, _, attribute = spec.rpartition(":")
-    function: Callable[[PDAG], object] | None = getattr(_module(source), attribute, None)
-    if not callable(function):
-        raise GraphError(f"{source} has no function {attribute!r}")
-    return function
-
-
-def sources(spec: str) -> list[Path]:
-    """The function's file and all that it imports. Needs a process that has not loaded it yet."""
-    before = set(sys.modules)
-    load(spec)
-    added = [key for key in sorted(set(sys.modules) - before) if not key.startswith("pdagbench.")]
-    modules = [_module(spec.rpartition(":")[0]), *map(sys.modules.get, added)]
-    files = [getattr(module, "__dict__", {}).get("__file__") for module in modules]
-    return [Path(file) for file in dict.fromkeys(files) if file and Path(file).is_file()]
+def load(entry: Entry) -> Algorithm:
+    """A plain function is an extender, all of which is timed."""
+    # A .pyc file can miss an edit that is made within a second of the last.
+    sys.dont_write_bytecode = True
+    if entry.path:
+        module = _run_file(entry.path.resolve())
+    else:
+        sys.path.append(str(entry.folder))
+        module = import_module(entry.source)
+    name = entry.spec.rpartition(":")[2]
+    found = getattr(module, name, None)
+    if isinstance(found, Algorithm):
+        return found
+    if not callable(found):
+        raise InputError(f"{entry.source} has no function {name!r}, and no Algorithm of that name")
+    return Algorithm(found)
 
 
 @cache
-def _module(source: str) -> ModuleType:
-    if not source.endswith(".py"):
-        sys.path.append(str(Path.cwd()))
-        return import_module(source)
-    path = Path(source).resolve()
-    if not path.is_file():
-        raise GraphError(f"{source}: no such file")
+def _run_file(path: Path) -> ModuleType:
     sys.path.insert(0, str(path.parent))  # as `python file.py` does
     # Its own name, as an import would give it, unless a module such as `random` has that already.
     key = f"user_{path.stem}" if path.stem in sys.modules else path.stem
     found = util.spec_from_file_location(key, path)
     assert found
     sys.modules[key] = module = util.module_from_spec(found)
-    # Not from a .pyc, which can miss an edit made within a second of the last.
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module

@@ -6,14 +6,17 @@ messages, so that nothing but a store comes between two measurements.
 
 import math
 import mmap
+import os
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
-SIZE = 16
+SIZE = 24
 # Work that is not measured has a limit only so that a hang in it cannot block a run.
 _UNTIMED_S = 600
+_PROGRAM_S = 20  # a program that forgets to flush its output should not cost ten minutes
 _GRACE_S = 0.05  # a call that ends this little too late is reported by the worker itself
 
 
@@ -26,6 +29,7 @@ class Deadline:
 
     def __init__(self, timeout: float, descriptor: int = -1) -> None:
         self.timeout = timeout
+        self._owner = os.getpid()
         self._slots = memoryview(mmap.mmap(descriptor, SIZE)).cast("d")
 
     @property
@@ -35,11 +39,27 @@ class Deadline:
     @property
     def allowed(self) -> float:
         """The seconds that the current phase may take."""
-        return self._seconds(self.phase)
+        return float(self._slots[2])
 
-    def enter(self, phase: Phase) -> None:
-        self._slots[0] = time.monotonic() + self._seconds(phase) + _GRACE_S
-        self._slots[1] = float(phase)
+    @property
+    def end(self) -> float:
+        """Of the current phase, on the clock `time.monotonic`."""
+        return float(self._slots[0])
+
+    def enter(self, phase: Phase, program: bool = False) -> None:
+        self.end_forked_child()
+        seconds = max(_PROGRAM_S, 2 * self.timeout) if program else self._seconds(phase)
+        self._slots[0] = time.monotonic() + seconds + _GRACE_S
+        self._slots[1], self._slots[2] = float(phase), float(seconds)
+
+    def end_forked_child(self, error: BaseException | None = None) -> None:
+        """A copy of the worker that comes back from the user's code ends as a script would."""
+        if os.getpid() == self._owner:
+            return
+        code = error.code if isinstance(error, SystemExit) else error
+        if isinstance(code, BaseException):
+            traceback.print_exception(code)
+        os._exit(code if isinstance(code, int) else int(code is not None))
 
     @contextmanager
     def during(self, phase: Phase) -> Iterator[None]:
@@ -48,9 +68,6 @@ class Deadline:
         self.enter(phase)
         yield
         self.enter(before)
-
-    def has_passed(self) -> bool:
-        return self.phase != Phase.IDLE and time.monotonic() > self._slots[0]
 
     def describe(self, cause: str) -> str:
         """The cause of a fault, and the phase unless that is the timed call."""

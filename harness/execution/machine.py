@@ -10,7 +10,21 @@ from typing import Any
 
 import psutil
 
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import InputError
+from pdagbench.harness.runs.about import Limits, Machine
+
+# What the user's environment may override, and what it may not.
+_DEFAULTS = {
+    # Each BLAS thread would reserve address space, which counts as memory.
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc raises these as a process runs, so a time would depend on what was measured before.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+    "PYTHONHASHSEED": "0",
+    "PYTHONUNBUFFERED": "1",
+}
+_COMPILED = {"PDAGBENCH_COMPILE": "always", "NUMBA_DISABLE_JIT": "0"}
+ENVIRONMENT = _DEFAULTS | _COMPILED
 
 _ROOM_TO_WORK = 64 << 20
 _UNLIMITED = 1 << 60  # cgroup v1 writes "no limit" as a number near 2^63
@@ -20,16 +34,20 @@ def can_confine() -> bool:
     return sys.platform == "linux"
 
 
-def describe() -> dict[str, Any]:
-    """Nothing here names the host or the user."""
-    return {
-        "cpu": _cpu_model(),
-        "architecture": platform.machine(),
-        "system": platform.system(),
-        "release": platform.release(),
-        "cores": os.cpu_count(),
-        "memory_bytes": psutil.virtual_memory().total,
-    }
+def environment() -> dict[str, str]:
+    """For a process that is timed."""
+    return _DEFAULTS | dict(os.environ) | _COMPILED
+
+
+def describe() -> Machine:
+    return Machine(
+        cpu=_cpu_model(),
+        architecture=platform.machine(),
+        system=platform.system(),
+        release=platform.release(),
+        cores=os.cpu_count(),
+        memory_bytes=psutil.virtual_memory().total,
+    )
 
 
 def cores() -> list[int]:
@@ -45,19 +63,15 @@ def cores() -> list[int]:
     return sorted(turn, key=turn.__getitem__)
 
 
-def limits(memory: int, jobs: int) -> dict[str, Any]:
+def limits(memory: int, jobs: int) -> Limits:
     """What workers really get when so much memory is shared among so many."""
     group = cgroup_limits()
     share = min(memory, group["cgroup_memory_bytes"] or memory) // jobs
     inherited = resource.getrlimit(resource.RLIMIT_AS)[0]
     if inherited != resource.RLIM_INFINITY:
         share = min(share, inherited)
-    return {
-        "worker_memory_bytes": share if can_confine() else None,
-        "pinned": can_confine() and jobs > 1,
-        "cpus": len(cores()),
-        **group,
-    }
+    pinned = can_confine() and jobs > 1
+    return Limits(share if can_confine() else None, pinned, len(cores()), **group)
 
 
 def confine(memory: int | None, core: int | None) -> None:
@@ -68,7 +82,7 @@ def confine(memory: int | None, core: int | None) -> None:
     if memory is not None:
         needed = psutil.Process().memory_info().vms + _ROOM_TO_WORK
         if memory < needed:
-            raise GraphError(
+            raise InputError(
                 f"a worker needs at least {needed >> 20}M of memory, but gets {memory >> 20}M;"
                 " raise --memory or lower --jobs"
             )

@@ -1,20 +1,27 @@
 """A worker process, as the parent sees it."""
 
-import os
 import signal
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from multiprocessing import Pipe
 from pathlib import Path
+from typing import NamedTuple
 
-from pdagbench.algorithms.errors import GraphError
-from pdagbench.harness.execution import deadline, machine
-from pdagbench.harness.execution.cell import Measured, timed_out
+from pdagbench.algorithms.errors import InputError, MachineError
+from pdagbench.harness.entrants import sources
+from pdagbench.harness.entrants.entry import Entry
+from pdagbench.harness.entrants.program import describe_exit
+from pdagbench.harness.execution import deadline, machine, usage
+from pdagbench.harness.execution.cell import Measured, is_doubtful, timed_out
 from pdagbench.harness.execution.deadline import Deadline, Phase
-from pdagbench.harness.execution.worker import Confinement, Job
+from pdagbench.harness.execution.identity import Identity
+from pdagbench.harness.execution.worker import Confinement, Job, cannot_load
+from pdagbench.harness.kinds import Status
+from pdagbench.harness.runs.about import Entrant
 from pdagbench.harness.runs.rows import Row
 
 POLL_S = 0.05
@@ -23,15 +30,14 @@ _PROGRAM = "from pdagbench.harness.execution.worker import serve; serve()"
 # Its input ends when the parent does, however that dies. Then it kills its process group: the
 # worker, even inside a kernel, and whatever the worker has started.
 _WATCHDOG = ("/bin/sh", "-c", "read _; kill -s KILL 0")
-ENVIRONMENT = {
-    # Each BLAS thread would reserve address space, which counts as memory.
-    "OPENBLAS_NUM_THREADS": "1",
-    # glibc raises these as a process runs, so a time would depend on what was measured before.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
-    "PYTHONHASHSEED": "0",
-    "PYTHONUNBUFFERED": "1",
-}
+
+
+class Identities(NamedTuple):
+    """The code of some algorithms, each by its name. See `Identity`."""
+
+    shared: str
+    entrants: dict[str, Entrant]
+    sources: dict[str, list[Path]]
 
 
 class Worker:
@@ -50,30 +56,37 @@ class Worker:
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # what an algorithm prints is no result
                 pass_fds=shared,
-                env=ENVIRONMENT | dict(os.environ),
+                env=machine.environment(),
                 process_group=self._watchdog.pid,
             )
+        self._phase_end = self._queued_before = 0.0
         self.connection.send(confinement)
 
-    def ask(self, request: Job | str) -> None:
+    def ask(self, request: Job | Entry) -> None:
         self.deadline.enter(Phase.STARTING)
         with suppress(ConnectionError):  # `is_lost` will tell
             self.connection.send(request)
 
     def receive(self) -> object:
-        """The next reply, or None if there is none yet. Raises the GraphError that it may be."""
+        """The next reply, or None if there is none yet. Raises the error that it may be."""
         try:
             reply = self.connection.recv() if self.connection.poll() else None
         except (EOFError, ConnectionError):
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(POLL_S)
             return None
-        if isinstance(reply, GraphError):
+        if isinstance(reply, InputError | MachineError):
             raise reply
         return reply
 
     def is_lost(self) -> bool:
-        return self._process.poll() is not None or self.deadline.has_passed()
+        """Its time does not run while it waits for a processor. Ask at least every `POLL_S`."""
+        now, end = time.monotonic(), self.deadline.end
+        if end != self._phase_end:
+            self._phase_end, self._queued_before = end, usage.queued(self._process.pid)
+        return self._process.poll() is not None or (
+            now > end and now > end + usage.queued(self._process.pid) - self._queued_before
+        )
 
     def blame(self, row: Row) -> Measured:
         """Fill in why the worker is lost."""
@@ -83,14 +96,11 @@ class Worker:
         if -code in (signal.SIGTERM, signal.SIGKILL):
             # A batch system signals all of a job's processes. If this one is next, it was no crash.
             time.sleep(_NEXT_IN_LINE_S)
+        status, cause = Status.CRASH, describe_exit(code)
         if code == -signal.SIGKILL and machine.oom_kills() > self._oom_kills:
-            status, cause = "memory", "killed by the system for lack of memory"
-        elif code < 0:
-            names = {number.value: number.name for number in signal.Signals}
-            status, cause = "crash", f"{names.get(-code, -code)} ({signal.strsignal(-code)})"
-        else:
-            status, cause = "crash", f"exit with code {code}"
-        return Measured(row._replace(status=status, detail=self.deadline.describe(cause)))
+            status, cause = Status.MEMORY, "killed by the system for lack of memory"
+        row = row._replace(status=status, detail=self.deadline.describe(cause))
+        return Measured(row, doubtful=is_doubtful(code))
 
     def stop(self) -> None:
         self._process.kill()
@@ -99,19 +109,37 @@ class Worker:
         self.connection.close()
 
 
-def find_sources(spec: str, timeout: float) -> list[Path]:
-    """Import the user's function in a worker, where it can do no harm, and list its files."""
+def identify(entries: Iterable[Entry], timeout: float) -> Identities:
+    """Load each algorithm in a worker, where it can do no harm. Raises InputError if that fails."""
+    entries = list(entries)
+    own = [entry for entry in entries if entry.is_python or entry.is_program]
+    groups = [[entry for entry in entries if entry not in own], *([entry] for entry in own)]
+    found = {i.name: i for group in groups if group for i in _identify(group, timeout)}
+    for entry in own:
+        path = entry.path or next(iter(found[entry.name].sources), None)
+        found[entry.name].entrant.commit = sources.commit(path.parent if path else entry.folder)
+    return Identities(
+        next((identity.shared for identity in found.values()), ""),
+        {entry.name: found[entry.name].entrant for entry in entries},
+        {name: identity.sources for name, identity in found.items()},
+    )
+
+
+def _identify(entries: list[Entry], timeout: float) -> Iterator[Identity]:
     worker = Worker(Confinement(timeout))
     try:
-        worker.ask(spec)
-        while True:
-            lost = worker.is_lost()
-            worker.connection.poll(POLL_S)
-            reply = worker.receive()
-            if isinstance(reply, list):
-                return reply
-            if lost and reply is None:
-                cause = worker.blame(Row("", spec, "crash")).row.detail
-                raise GraphError(f"cannot import {spec}: {cause}")
+        for entry in entries:
+            worker.ask(entry)
+            reply = None
+            while not isinstance(reply, Identity):
+                lost = worker.is_lost()
+                worker.connection.poll(POLL_S)
+                if (reply := worker.receive()) is None and lost:
+                    cause = worker.blame(Row("", entry.name, Status.CRASH)).row.detail
+                    if entry.is_program:
+                        cause += "; it must print `ready` and flush its output"
+                    kind = InputError if entry.is_python or entry.is_program else MachineError
+                    raise kind(cannot_load(entry, cause))
+            yield reply
     finally:
         worker.stop()

@@ -1,20 +1,27 @@
 """The program that a worker process runs: it answers the parent's requests, one at a time."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
-from pdagbench.algorithms.compiled import Compile, announce_compiling, set_compile
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.compiled import announce_compiling
+from pdagbench.algorithms.errors import InputError, MachineError
+from pdagbench.algorithms.graph.pdag import PDAG, arrays
 from pdagbench.datasets import store
 from pdagbench.datasets.manifest import Instance
-from pdagbench.harness.entrants import registry, user_code
+from pdagbench.harness.entrants.entry import Entry
 from pdagbench.harness.execution import machine
-from pdagbench.harness.execution.cell import Cells, Measured, failed, name_error
+from pdagbench.harness.execution.cell import Cell, Measured, failed, name_error
 from pdagbench.harness.execution.deadline import Deadline, Phase
+from pdagbench.harness.execution.identity import Loaded
+from pdagbench.harness.execution.trial import make_trial, open_trial
+from pdagbench.harness.kinds import Origin, Status, TaskName
 from pdagbench.harness.runs.rows import Row
+from pdagbench.harness.tasks import TASKS
+from pdagbench.harness.tasks.task import Referee
 
 
 class Confinement(NamedTuple):
@@ -26,72 +33,115 @@ class Confinement(NamedTuple):
 
 
 class Job(NamedTuple):
-    """Asks for a `Measured` for each spec in turn. After a row that is not "ok", none follows."""
+    """Asks for a `Measured` for each entry in turn. After one that `ends` the worker, none follows."""
 
     folder: Path
     instance: Instance
     format: str | None
-    specs: tuple[str, ...]
-
-    def row(self, spec: str, status: str, detail: str = "") -> Row:
-        algorithm = registry.find(spec)
-        return Row(self.instance.name, algorithm.name, status, detail=detail, task=algorithm.task)
+    entries: tuple[Entry, ...]
 
 
 class Notice(NamedTuple):
     text: str
 
 
-def serve() -> None:
-    """Besides a `Job`, a request may be a user's spec, which is answered with its source files.
+def ends(row: Row) -> bool:
+    """After a fault, nothing in the process can be trusted."""
+    return row.status not in (Status.OK, Status.SKIPPED)
 
-    A GraphError, as a reply, says that the request cannot be served.
+
+def serve() -> None:
+    """A request is a `Job`, or an `Entry` to load. Loading one sends its `Identity`.
+
+    An InputError or a MachineError, as a reply, says that the request cannot be served.
     """
     parent = Connection(int(sys.argv[1]))
     confinement: Confinement = parent.recv()
-    deadline = Deadline(confinement.timeout, int(sys.argv[2]))
-    set_compile(Compile.ALWAYS)
+    server = _Server(parent, Deadline(confinement.timeout, int(sys.argv[2])))
     announce_compiling(lambda: parent.send(Notice("Compiling, which is done only once.")))
-    warm: set[str] = set()
     try:
         request = parent.recv()
+        import numba  # noqa: F401 (its address space is no algorithm's)
+
         machine.confine(confinement.memory, confinement.core)
         while True:
-            if isinstance(request, Job):
-                for measured in _measure(request, deadline, warm):
-                    parent.send(measured)
-            else:
-                parent.send(_sources(request))
+            (server.measure if isinstance(request, Job) else server.load)(request)
             request = parent.recv()
-    except GraphError as error:
-        parent.send(error)
+    except (InputError, MachineError) as error:
+        parent.send((InputError if isinstance(error, InputError) else MachineError)(str(error)))
     except (EOFError, ConnectionError):
         pass  # the parent is gone
 
 
-def _measure(job: Job, deadline: Deadline, warm: set[str]) -> Iterator[Measured]:
-    deadline.enter(Phase.LOADING)
-    try:
-        graph = store.load(job.folder, job.instance, job.format)
-    except MemoryError as error:
-        yield failed(job.row(job.specs[0], "memory"), error, deadline)
-        return
-    except OSError as error:
-        raise GraphError(str(error)) from None
-    cells = Cells(job.instance, graph, deadline, warm)
-    for spec in job.specs:
-        measured = cells.measure(registry.find(spec))
-        if measured.row.status != "ok":
-            yield measured
-            return
-        deadline.enter(Phase.IDLE)
-        yield measured
+class _Server:
+    def __init__(self, parent: Connection, deadline: Deadline) -> None:
+        self._parent, self._deadline = parent, deadline
+        self._loaded: dict[str, Loaded] = {}
+        self._warm: set[str] = set()
+
+    def load(self, entry: Entry) -> Loaded:
+        if entry.name not in self._loaded:
+            self._deadline.enter(Phase.STARTING, program=entry.is_program)
+            try:
+                self._loaded[entry.name] = Loaded(entry, self._parent.send)
+            except BaseException as error:
+                self._deadline.end_forked_child(error)
+                cause = error if isinstance(error, InputError) else name_error(error)
+                raise InputError(cannot_load(entry, str(cause))) from None
+            self._deadline.enter(Phase.IDLE)
+            self._parent.send(self._loaded[entry.name].identity)
+        return self._loaded[entry.name]
+
+    def measure(self, job: Job) -> None:
+        @cache
+        def graph() -> PDAG:
+            found = store.load(job.folder, job.instance, job.format)
+            arrays(found)  # a reader may have left them to be built
+            return found
+
+        @cache
+        def referee(task: TaskName) -> Referee:
+            return TASKS[task].referee(graph(), TASKS[task].limit(job.instance))
+
+        for entry in job.entries:
+            loaded = self.load(entry)
+            measured = self._cell(loaded, job.instance, referee)
+            loaded.look_for_code()
+            if not ends(measured.row):
+                self._deadline.enter(Phase.IDLE)
+            self._parent.send(measured)
+            if ends(measured.row):
+                return
+
+    def _cell(
+        self, loaded: Loaded, instance: Instance, referee: Callable[[TaskName], Referee]
+    ) -> Measured:
+        algorithm, (name, _, entrant, _) = loaded.algorithm, loaded.identity
+        row, deadline = Row(instance.name, name, Status.OK, task=entrant.task), self._deadline
+        deadline.enter(Phase.PREPARING)
+        try:
+            if reason := algorithm.decline and algorithm.decline(instance):
+                return Measured(row._replace(status=Status.SKIPPED, detail=str(reason)))
+        except BaseException as error:
+            return failed(row, error, deadline)
+        deadline.enter(Phase.LOADING)
+        try:
+            trial = make_trial(algorithm, referee(entrant.task))
+            if entrant.origin == Origin.BUILT_IN and name not in self._warm:
+                deadline.enter(Phase.COMPILING)
+                open_trial(algorithm, PDAG.from_arrays(1)).take()  # a graph that is in every class
+                self._warm.add(name)
+        except MemoryError as error:
+            return failed(row, error, deadline)
+        except InputError:
+            raise
+        except Exception as error:
+            cause = deadline.describe(name_error(error))
+            raise MachineError(f"{name} on {instance.name}: {cause}") from None
+        measured = Cell(trial, row, instance.extendable, deadline).measure(name in self._warm)
+        self._warm.add(name)
+        return measured
 
 
-def _sources(spec: str) -> list[Path]:
-    try:
-        return user_code.sources(spec)
-    except GraphError:
-        raise
-    except BaseException as error:
-        raise GraphError(f"cannot import {spec}: {name_error(error)}") from None
+def cannot_load(entry: Entry, cause: str) -> str:
+    return f"cannot {'start' if entry.is_program else 'import'} {entry.spec}: {cause}"

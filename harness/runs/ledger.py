@@ -1,6 +1,5 @@
 """Writes a run folder, so that it is a valid run wherever the writing stops."""
 
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -11,11 +10,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.errors import InputError
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import write_manifest
 from pdagbench.harness.runs.rows import HEADER, Row, encode
-from pdagbench.harness.runs.run import ABOUT, INSTANCES, PYPERF, RESULTS, Run, read_run
+from pdagbench.harness.runs.run import ABOUT, INSTANCES, PYPERF, RESULTS, Run, read_run, write_about
 
 EARLIER = "earlier"
 _LOCK = ".lock"
@@ -48,14 +47,13 @@ class Ledger:
 
     def describe(self, run: Run) -> None:
         write_manifest(run.instances, self.folder / INSTANCES)
-        write_atomically(self.folder / ABOUT, json.dumps(run.about, indent=1).encode() + b"\n")
+        write_about(run.about, self.folder)
 
     @contextmanager
-    def appending(self) -> Iterator["_Appender"]:
-        with (self.folder / RESULTS).open("r+b", buffering=0) as file:
-            data = file.readall()
-            if not data.endswith(b"\n"):  # a row that a full disk or a power cut broke off
-                file.truncate(file.seek(data.rfind(b"\n") + 1))
+    def appending(self, rows: list[Row]) -> Iterator["_Appender"]:
+        """The rows so far are written anew, which mends a broken or doubled line, or old columns."""
+        self.replace_rows(rows)
+        with (self.folder / RESULTS).open("ab", buffering=0) as file:
             yield _Appender(file.fileno(), self.folder / RESULTS)
             os.fsync(file.fileno())
 
@@ -78,11 +76,11 @@ def open_ledger(folder: Path) -> Iterator[Ledger]:
     """Lock a folder that is new, empty or a run. The system drops the lock if the process dies."""
     folder.mkdir(parents=True, exist_ok=True)
     if not (folder / ABOUT).exists() and not _is_unused(folder):
-        raise GraphError(f"{folder}: the folder is neither empty nor a run; choose another")
+        raise InputError(f"{folder}: the folder is neither empty nor a run; choose another")
     try:
         lock = FileLock(folder / _LOCK).acquire(timeout=0)
     except Timeout:
-        raise GraphError(f"{folder}: another command is writing to this run") from None
+        raise InputError(f"{folder}: another command is writing to this run") from None
     with lock:
         yield Ledger(folder)
 

@@ -27,9 +27,9 @@ def write_pyperf(run: Run, folder: Path) -> None:
 def _suite(run: Run, rows: list[Row]) -> bytes:
     import pyperf
 
-    shared = {"unit": "second", "python_version": run.about["versions"]["python"]}
-    if "other_machines" not in run.about:
-        shared["cpu_model_name"] = run.about["machine"]["cpu"] or "unknown"
+    shared = {"unit": "second", "python_version": run.about.versions["python"]}
+    if not run.about.other_machines:
+        shared["cpu_model_name"] = run.about.machine.cpu or "unknown"
     # pyperf refuses line breaks and strips blanks, so such names are quoted.
     names = [r.instance if r.instance.split() == [r.instance] else repr(r.instance) for r in rows]
     benchmarks = [
