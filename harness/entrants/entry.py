@@ -17,6 +17,10 @@ class Entry:
     label: str = ""
     parameters: Mapping[str, Any] = field(default_factory=dict, hash=False)
     base: Path = Path()
+    place: str = field(default="", compare=False)  # where it was declared, for messages
+
+    def placed(self, message: str) -> str:
+        return f"{self.place}: {message}" if self.place else message
 
     @property
     def is_python(self) -> bool:

@@ -4,6 +4,7 @@ import ast
 import ctypes
 import hashlib
 import os
+import pkgutil
 import shlex
 import shutil
 import subprocess
@@ -19,6 +20,7 @@ from typing import Any
 
 import psutil
 
+from pdagbench import algorithms
 from pdagbench.algorithms.compiled.fingerprint import fingerprint
 
 LIBRARIES = ("numba", "llvmlite", "numpy", "scipy")  # a run records their versions instead
@@ -80,6 +82,13 @@ class Watch:
         setattr(owner, name, watched)
 
 
+def reach(*roots: object) -> str:
+    """A hash of what these objects reach in pdagbench, but for the compiler and its state."""
+    parts = [part.name for part in pkgutil.iter_modules(algorithms.__path__)]
+    within = [f"pdagbench.algorithms.{part}" for part in parts if part != "compiled"]
+    return fingerprint(*roots, within=("pdagbench.harness", *within))
+
+
 def digest(path: Path) -> str:
     """Of the user's Python, without its comments but with what it names in pdagbench."""
     try:
@@ -88,7 +97,7 @@ def digest(path: Path) -> str:
             if b"pdagbench" in source or not _is_installed(path):
                 with suppress(SyntaxError, ValueError, RecursionError):
                     tree = _without_docstrings(ast.parse(source))
-                    return fingerprint(ast.dump(tree), list(_reached(tree)))
+                    return reach(ast.dump(tree), list(_reached(tree)))
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:16]
     except OSError:

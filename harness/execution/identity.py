@@ -60,8 +60,8 @@ class Loaded:
             self._watch.on_new = lambda path, digest: on_use(
                 Used(entry.name, sources.stored_name(path, entry.folder), digest)
             )
-        own = sorted(set(files.values())) if self._watch else self.algorithm
-        entrant = _describe(self.algorithm, origin, fingerprint(own))
+        own = sorted(set(files.values())) if self._watch else _behaviour(self.algorithm)
+        entrant = _describe(self.algorithm, origin, sources.reach(own))
         self.identity = Identity(entry.name, shared, entrant, list(files))
 
     def look_for_code(self) -> None:
@@ -71,6 +71,10 @@ class Loaded:
     @property
     def _program(self) -> Program | None:
         return self.algorithm.run if isinstance(self.algorithm.run, Program) else None
+
+
+def _behaviour(algorithm: Algorithm) -> list[object]:
+    return [value for key, value in vars(algorithm).items() if key not in ("label", "summary")]
 
 
 def _describe(algorithm: Algorithm, origin: Origin, code: str) -> Entrant:
@@ -102,4 +106,4 @@ def _shared_code() -> str:
     from pdagbench.algorithms.compiled.machine_code import toolchain
 
     measuring = fingerprint(Cell, make_trial, ENVIRONMENT, within="pdagbench.harness.execution")
-    return fingerprint(measuring, toolchain(), PDAG.arc_array, PDAG.edge_array, PDAG.oriented)
+    return sources.reach(measuring, toolchain(), PDAG)

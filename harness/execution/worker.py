@@ -33,7 +33,7 @@ class Confinement(NamedTuple):
 
 
 class Job(NamedTuple):
-    """Asks for a `Measured` for each entry in turn. After one that `ends` the worker, none follows."""
+    """Asks for a `Measured` for each entry in turn, until one `ends` the worker."""
 
     folder: Path
     instance: Instance
@@ -144,4 +144,4 @@ class _Server:
 
 
 def cannot_load(entry: Entry, cause: str) -> str:
-    return f"cannot {'start' if entry.is_program else 'import'} {entry.spec}: {cause}"
+    return entry.placed(f"cannot {'start' if entry.is_program else 'import'} {entry.spec}: {cause}")

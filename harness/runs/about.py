@@ -97,7 +97,8 @@ class About:
     other_machines: list[OtherMachine] = field(default_factory=list)  # of merged shards
 
     def enter(self, command: Command) -> Command:
-        """The run's record of this command, which is added unless it was given before."""
-        if command not in self.selections:
-            self.selections.append(command)
-        return self.selections[self.selections.index(command)]
+        """Make it the last command, in place of an equal one that was given before."""
+        same = [known for known in self.selections if known == command]
+        self.selections = [known for known in self.selections if known != command] + [command]
+        command.finished |= any(known.finished for known in same)
+        return command

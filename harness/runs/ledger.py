@@ -51,7 +51,7 @@ class Ledger:
 
     @contextmanager
     def appending(self, rows: list[Row]) -> Iterator["_Appender"]:
-        """The rows so far are written anew, which mends a broken or doubled line, or old columns."""
+        """The rows so far are written anew: that mends a broken or doubled line."""
         self.replace_rows(rows)
         with (self.folder / RESULTS).open("ab", buffering=0) as file:
             yield _Appender(file.fileno(), self.folder / RESULTS)

@@ -87,7 +87,7 @@ def _join(runs: dict[Path, Run], mixed_machines: bool) -> Run:
             known.files |= entrant.files
         about.other_machines = list(dict.fromkeys([*about.other_machines, *others]))
         for command in run.about.selections:
-            about.enter(command).finished |= command.finished
+            about.enter(command)
         for row in run.rows:
             rows.setdefault(row.cell, row)
     return Run(list(rows.values()), list(instances.values()), about)

@@ -48,7 +48,7 @@ def from_lines(lines: list[str], width: int) -> Array:
 
 
 def signs(lines: list[str], width: int, allowed: str) -> Array:
-    """A program's lines, each of `width` of the `allowed` characters, as an array of their codes."""
+    """A program's lines, each of `width` of the `allowed` characters, as an array of codes."""
     other = re.compile(f"[^{re.escape(allowed)}]")
     for line in lines:
         if len(line) != width or other.search(line):

@@ -197,5 +197,6 @@ TASK = Task(
     ),
     per="dags",
     caption="The delay is the time from one DAG to the next, over the DAGs that were listed. Its"
-    " bounds are O(Δm³) for meek, O(nm) for source, which takes only CPDAGs, and O(n + m) for auto.",
+    " bounds are O(Δm³) for meek, O(nm) for source, which takes only CPDAGs, and O(n + m) for"
+    " auto.",
 )
