@@ -1,16 +1,31 @@
-"""Extend partially directed graphs to DAGs, list all extensions, or prove that there is none.
+"""Extend partially directed graphs to DAGs, list or count those, or prove that there is none.
 
-Names load on first use, so that `pdagbench --help` does not wait for Numba.
+Names load on first use, so that `pdagbench --help` does not wait for NumPy.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pdagbench.algorithms.count.calls import (
+        arc_shares,
+        count,
+        parent_sets,
+        sample,
+        sample_batches,
+    )
+    from pdagbench.algorithms.count.pieces import TooHardError
     from pdagbench.algorithms.dispatch import extend, extension_batches, extensions, meek_closure
     from pdagbench.algorithms.equivalence import cpdag
-    from pdagbench.algorithms.errors import GraphError, InvalidExtensionError, PdagbenchError
+    from pdagbench.algorithms.errors import (
+        GraphError,
+        InputError,
+        InvalidExtensionError,
+        PdagbenchError,
+    )
     from pdagbench.algorithms.graph.pdag import PDAG
+    from pdagbench.algorithms.knowledge.calls import KnowledgeError, with_knowledge
+    from pdagbench.algorithms.repair.calls import Repair, repair
     from pdagbench.algorithms.verify.checker import check
     from pdagbench.algorithms.verify.refusal import NotExtendableError
     from pdagbench.datasets.formats import read, write
@@ -18,31 +33,43 @@ if TYPE_CHECKING:
 __all__ = [
     "PDAG",
     "GraphError",
+    "InputError",
     "InvalidExtensionError",
+    "KnowledgeError",
     "NotExtendableError",
     "PdagbenchError",
+    "Repair",
+    "TooHardError",
+    "arc_shares",
     "check",
+    "count",
     "cpdag",
     "extend",
     "extension_batches",
     "extensions",
     "meek_closure",
+    "parent_sets",
     "read",
+    "repair",
+    "sample",
+    "sample_batches",
+    "with_knowledge",
     "write",
 ]
 
 _HOMES = {
     "algorithms.count.calls": ("arc_shares", "count", "parent_sets", "sample", "sample_batches"),
-    "algorithms.knowledge.calls": ("KnowledgeError", "with_knowledge"),
-    "algorithms.repair.calls": ("Repair", "repair"),
-    "harness.entrants.algorithm": ("Algorithm",),
+    "algorithms.count.pieces": ("TooHardError",),
     "algorithms.dispatch": ("extend", "extension_batches", "extensions", "meek_closure"),
     "algorithms.equivalence": ("cpdag",),
-    "algorithms.errors": ("GraphError", "InvalidExtensionError", "PdagbenchError"),
+    "algorithms.errors": ("GraphError", "InputError", "InvalidExtensionError", "PdagbenchError"),
     "algorithms.graph.pdag": ("PDAG",),
+    "algorithms.knowledge.calls": ("KnowledgeError", "with_knowledge"),
+    "algorithms.repair.calls": ("Repair", "repair"),
     "algorithms.verify.checker": ("check",),
     "algorithms.verify.refusal": ("NotExtendableError",),
     "datasets.formats": ("read", "write"),
+    "harness.entrants.algorithm": ("Algorithm",),
 }
 
 if not TYPE_CHECKING:

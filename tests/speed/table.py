@@ -6,13 +6,18 @@ from tempfile import TemporaryDirectory
 
 import click
 import commands
+import counting
 import files
+import first_answer
 import generation
 import library
 import rivals
 from measuring import Case, Reading
 from sample import Sample
 
+from pdagbench.algorithms.compiled import Compile, set_compile
+
+PARTS = (generation, files, library, rivals, counting, commands, first_answer)
 HEADINGS = ("call", "size", "time", "peak", "baseline", "its time", "speed-up")
 LAYOUT = "| {:<38} | {:>23} | {:>15} | {:>9} | {:<31} | {:>15} | {:>9} |"
 
@@ -21,9 +26,8 @@ LAYOUT = "| {:<38} | {:>23} | {:>15} | {:>9} | {:<31} | {:>15} | {:>9} |"
 @click.argument("words", nargs=-1)
 def main(words: tuple[str, ...]) -> None:
     """Print the rows whose call contains one of WORDS, or all rows."""
-    cases = [
-        case for part in (generation, files, library, rivals, commands) for case in part.cases()
-    ]
+    set_compile(Compile.ALWAYS)  # The rows of commands, and of the first answer, use the default.
+    cases = [case for part in PARTS for case in part.cases()]
     chosen = [case for case in cases if not words or any(word in case.name for word in words)]
     if not chosen:
         raise click.UsageError(f"no such call; choose from: {', '.join(c.name for c in cases)}")
