@@ -7,7 +7,7 @@ from pdagbench.algorithms.enumerate.branching import start_meek, start_source
 from pdagbench.algorithms.enumerate.cursor import Enumerator
 from pdagbench.algorithms.enumerate.linear_delay import start_linear
 from pdagbench.algorithms.extend import cardinality, dor_tarsi, kahn, lexicographic, wbl
-from pdagbench.algorithms.extend.auto.routes import auto
+from pdagbench.algorithms.extend.auto.routes import auto, auto_with_marks
 from pdagbench.algorithms.graph.layout import Adjacency, Array, Ranking
 from pdagbench.algorithms.graph.pdag import PDAG, arrays, with_marks
 from pdagbench.algorithms.solver import Outcome, Solver, conclude
@@ -22,6 +22,13 @@ def _eliminator(summary: str, kernel: Callable[[Adjacency], Ranking]) -> Solver:
 
 def _specialist(summary: str, accepts: str, kernel: Callable[[Adjacency], Ranking]) -> Solver:
     return Solver(summary, accepts, lambda g: conclude(g, kernel(arrays(g).adjacency)))
+
+
+def _auto(graph: PDAG) -> Outcome:
+    ranking, marks = auto_with_marks(graph)
+    if marks is None or not ranking[1]:
+        return conclude(graph, ranking)
+    return Outcome(with_marks(graph, marks, 0), None, ranking[2])
 
 
 def _wbl(graph: PDAG, pairs: Array, marks: Array) -> Outcome:
@@ -56,7 +63,7 @@ EXTENDERS = {
     "auto": Solver(
         "Our own: a worklist, with linear routes for directed and chordal graphs",
         "any",
-        lambda g: conclude(g, auto(g)),
+        _auto,
     ),
     "dt": _eliminator("Dor and Tarsi (Listing 2.2)", dor_tarsi.dt),
     "dt+p": _eliminator("DT with a list of sinks (Listing 3.5)", dor_tarsi.dt_precomputed),

@@ -4,6 +4,7 @@ import numpy as np
 
 from pdagbench.algorithms.compiled import CACHED_VERTICES, kernel, part, unsigned
 from pdagbench.algorithms.graph.layout import (
+    CHILDREN,
     Adjacency,
     Array,
     Ranking,
@@ -27,7 +28,7 @@ def topological_order(g: Adjacency) -> tuple[Array, int]:
     done, steps = 0, n
     while done < count:
         if n > CACHED_VERTICES:
-            look_ahead(g, part(order, done, count), waiting, 2, 2)
+            look_ahead(g, part(order, done, count), waiting, CHILDREN, CHILDREN)
         heads = children(g, order[unsigned(done)])
         done, steps = done + 1, steps + len(heads)
         for u in heads:

@@ -16,6 +16,7 @@ from pdagbench.algorithms.graph.layout import (
     neighbours,
     siblings,
     slot_count,
+    undirected_adjacency,
     vertex_count,
 )
 
@@ -44,19 +45,19 @@ def mpdag(g: Adjacency) -> Ranking:
 def _bucket_skeletons(g: Adjacency, order: Array) -> Adjacency:
     """All edges within buckets as an undirected graph, with each list sorted as `order` is."""
     n, bucket = vertex_count(g), buckets(g)
-    start = np.zeros(3 * n + 2, np.int32)
+    begin = np.zeros(n + 2, np.int32)
     for v in range(n):
         if bucket[v] != NONE:
             for u in neighbours(g, v):
-                start[3 * v + 3] += bucket[u] == bucket[v]
-    accumulate(start)
-    adjacent = np.empty(start[-1], np.uint32)
+                begin[v + 2] += bucket[u] == bucket[v]
+    accumulate(begin)
+    adjacent = np.empty(begin[-1], np.uint32)
     for v in order:
         if bucket[v] != NONE:
             for u in neighbours(g, v):
                 if bucket[u] == bucket[v]:
-                    append(adjacent, start, 3 * u + 2, v)
-    return start[:-1], adjacent
+                    append(adjacent, begin, u + 1, v)
+    return undirected_adjacency(begin[:-1], adjacent)
 
 
 @kernel

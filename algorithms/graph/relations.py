@@ -15,6 +15,7 @@ from pdagbench.algorithms.graph.layout import (
     Array,
     children,
     degree,
+    neighbours,
     parents,
     siblings,
     slot_count,
@@ -22,6 +23,7 @@ from pdagbench.algorithms.graph.layout import (
 )
 
 STRANGER, PARENT, SIBLING, CHILD = 0, 1, 2, 3
+_SHORT = 256  # a list that is scanned faster than a row is made and read
 
 # The pool from the row's start on, and its number of hash slots (0 in a row of bits).
 Row: TypeAlias = tuple[Array, int]
@@ -101,6 +103,19 @@ def count_leading_neighbours(of: Row, vertices: Array) -> int:
         if relation(of, vertices[i]) == STRANGER:
             return i
     return len(vertices)
+
+
+@routine
+def are_adjacent(relations: Relations, g: Adjacency, u: int, x: int) -> bool:
+    """For a single test, where a row may not pay: scan the shorter list, unless both are long."""
+    if degree(g, x) < degree(g, u):
+        u, x = x, u
+    if degree(g, u) > _SHORT:
+        return relation(row(relations, g, u), x) != STRANGER
+    found = False
+    for y in neighbours(g, u):
+        found |= y == x
+    return found
 
 
 @loop

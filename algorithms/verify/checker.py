@@ -23,16 +23,9 @@ from pdagbench.algorithms.graph.layout import (
     slot_count,
     vertex_count,
 )
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    arrays,
-    as_pdag,
-    induced,
-    marks_of,
-    reordered,
-)
+from pdagbench.algorithms.graph.pdag import PDAG, arrays, as_pdag, induced, marks_of, reordered
 
-_SHOWN = 24
+SHOWN = 24
 
 
 def check(graph: PDAG, dag: PDAG) -> None:
@@ -95,8 +88,8 @@ def orientation_fault(graph: PDAG, oriented: PDAG) -> str | None:
 
 def listing(items: list[Hashable], separator: str) -> str:
     """The items as one line of a message, without the middle of a long list."""
-    if len(items) > _SHOWN:
-        items = [*items[: _SHOWN - 3], f"({len(items) - _SHOWN + 1} more)", *items[-2:]]
+    if len(items) > SHOWN:
+        items = [*items[: SHOWN - 3], f"({len(items) - SHOWN + 1} more)", *items[-2:]]
     return separator.join(map(str, items))
 
 

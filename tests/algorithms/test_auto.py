@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 import pdagbench as pb
-from pdagbench.algorithms.compiled import CACHED_VERTICES
+from pdagbench.algorithms.compiled import CACHED_VERTICES, Compile, set_compile
 from pdagbench.algorithms.extend.auto import routes as auto
 from pdagbench.algorithms.extend.auto.chordal import perfect_order
-from pdagbench.algorithms.graph.pdag import (
-    arrays,
-)
+from pdagbench.algorithms.graph.pdag import arrays
+from pdagbench.algorithms.registry import EXTENDERS
 from pdagbench.algorithms.verify.checker import check_stuck
 from pdagbench.algorithms.verify.witness import stuck_vertices
 
@@ -26,10 +25,59 @@ def assert_proves_its_answer(graph):
     return stuck is None
 
 
-def test_every_route_agrees_with_brute_force(monkeypatch, tiny_graphs, small_graphs, oracle):
+@pytest.mark.parametrize("sparse", [0, 8])
+def test_every_route_agrees_with_brute_force(
+    sparse, monkeypatch, tiny_graphs, small_graphs, oracle
+):
     monkeypatch.setattr(auto, "_FEW_EDGES", 0)
+    monkeypatch.setattr(auto, "_SPARSE", sparse)
     for graph in [*tiny_graphs, *small_graphs]:
         assert assert_proves_its_answer(graph) == bool(oracle.extensions(graph))
+
+
+def thick(rng, n, clique, faults):
+    """A shuffled graph of large overlapping cliques, with some edges dropped, added or directed."""
+    parents = [set(range(v)) for v in range(clique)]
+    for v in range(clique, n):
+        anchor, grip = rng.randrange(v), rng.choice((0.1, 0.8, 1))
+        parents.append({anchor, *(p for p in parents[anchor] if rng.random() < grip)})
+    pairs = [(u, v) for v in range(n) for u in sorted(parents[v])]
+    rng.shuffle(pairs)
+    known = rng.choice((1, len(pairs) // 10, len(pairs) * 9 // 10))
+    arcs, edges = pairs[:known], pairs[known : len(pairs) - faults]
+    arcs += [(rng.randrange(n), n), (n + 1, n), (n + 1, n + 2), (rng.randrange(n), n + 2)]
+    vertices = n + rng.choice((3, 2000))  # isolated ones send it along the routes for sparse graphs
+    return pb.PDAG.from_edges(arcs, edges, rng.sample(range(vertices), vertices))
+
+
+def test_dense_parts_leave_the_same_vertices_as_dt():
+    rng, verdicts = random.Random(2), []
+    for _ in range(120):
+        graph = thick(rng, rng.choice((100, 250)), rng.choice((5, 20, 90)), rng.choice((0, 1, 3)))
+        verdicts.append(assert_proves_its_answer(graph))
+        assert np.array_equal(stuck_vertices(graph), EXTENDERS["dt+h"].run(graph).stuck)
+    assert 30 < sum(verdicts) < 90
+
+
+def test_more_dense_parts_than_the_bit_matrix_holds():
+    rng = random.Random(3)
+    part = [(u, v) for v in range(36) for u in range(min(v, 24)) if v < 24 or rng.random() < 0.7]
+    edges = np.vstack([np.array(part) + 36 * i for i in range(3000)])
+    square = np.array([[0, 1], [0, 2], [1, 3], [2, 3]]) + edges.max() + 1
+    assert assert_proves_its_answer(pb.PDAG.from_arrays(square.max() + 1, square, edges))
+    gapped = np.delete(edges, len(edges) - len(part), axis=0)
+    assert not assert_proves_its_answer(pb.PDAG.from_arrays(square.max() + 1, square, gapped))
+
+
+def test_uncompiled_routes_give_the_same_ranks_and_steps():
+    rng = random.Random(4)
+    graphs = [thick(rng, 80, clique, faults) for clique in (5, 70) for faults in (0, 1)]
+    compiled = [auto.auto(graph) for graph in graphs]
+    set_compile(Compile.NEVER)
+    try:
+        np.testing.assert_equal([auto.auto(graph) for graph in graphs], compiled)
+    finally:
+        set_compile(None)
 
 
 def test_the_search_tells_chordal_skeletons(oracle):

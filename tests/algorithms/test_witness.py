@@ -1,6 +1,7 @@
 import pickle
 import random
 
+import numpy as np
 import pytest
 
 import pdagbench as pb
@@ -60,6 +61,30 @@ def test_a_long_witness_has_a_short_message():
     assert len(error.witness) == 3000
     assert "chordless cycle" in str(error)
     assert len(str(error)) < 400
+
+
+@pytest.mark.parametrize("ring", [False, True])
+@pytest.mark.parametrize("obstruction", ["a>b b-c d>c", "a-b b-c c-d d-a", "a>b b>c c>d d>a"])
+def test_a_small_obstruction_is_found_in_a_deep_graph(obstruction, ring, oracle):
+    n, small = 20_000, oracle.parse(obstruction)
+    path = np.column_stack((np.arange(n - 1), np.arange(1, n)))
+    four = np.array([1000, 6000, 11_000, 16_000])
+    arcs, edges = [path, four[small.arc_array()]], [four[small.edge_array()]]
+    if ring:  # a long obstruction beside it
+        edges += [path + n, [[n, 2 * n - 1]]]
+    for seed in range(4):
+        place = np.random.RandomState(seed).permutation(2 * n)
+        graph = pb.PDAG.from_arrays(2 * n, place[np.vstack(arcs)], place[np.vstack(edges)])
+        witness = refusal(graph).witness
+        assert len(witness) == 4
+        assert refusal(graph.subgraph(witness), "dt")
+
+
+def test_a_long_forced_chain_names_its_arcs():
+    arcs = [("a", 0), ("b", 3000), ("above", "a"), ("above", "b")]
+    error = refusal(pb.PDAG.from_edges(arcs, [(v, v + 1) for v in range(3000)]))
+    assert len(error.witness) == 3003
+    assert "given the arcs a -> 0, b -> 3000, any direction" in str(error)
 
 
 def test_it_is_computed_only_on_demand_and_crosses_processes(oracle):

@@ -21,7 +21,9 @@ from pdagbench.algorithms.compiled import (
 )
 from pdagbench.algorithms.extend.auto.chordal import Search
 from pdagbench.algorithms.graph.layout import (
+    END,
     NONE,
+    PARENTS,
     Adjacency,
     Array,
     Records,
@@ -80,7 +82,7 @@ def _grow(g: Adjacency, search: Search, tree: _Tree) -> None:
         vertices[v].waiting, vertices[v].place = len(children(g, v)), search.rank[v]
     for i, v in enumerate(search.order):
         if len(vertices) > CACHED_VERTICES:
-            look_ahead(g, part(search.order, i, len(vertices)), vertices, 0, 0)
+            look_ahead(g, part(search.order, i, len(vertices)), vertices, PARENTS, PARENTS)
         # Unless v is adjacent to all of the latest clique, it opens a new one.
         label = search.label[i]
         if label == 0 or search.anchor[i] != i - 1 or label != cliques[c].size:
@@ -127,7 +129,7 @@ def _eliminate(g: Adjacency, tree: _Tree, rank: Array, ready: Array) -> int:
 
 @loop
 def _look_ahead(g: Adjacency, tree: _Tree, coming: Array) -> None:
-    look_ahead(g, coming, tree.vertices, 0, 3)
+    look_ahead(g, coming, tree.vertices, PARENTS, END)
     if len(coming) > 12:
         c = tree.vertices[coming[12]].home
         prefetch(tree.cliques, c)

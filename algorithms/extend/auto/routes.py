@@ -8,52 +8,59 @@ import numpy as np
 from pdagbench.algorithms.extend.auto.chordal import perfect_order
 from pdagbench.algorithms.extend.auto.clique_tree import peel_simplicial
 from pdagbench.algorithms.extend.auto.leaves import peel_leaves
+from pdagbench.algorithms.extend.auto.sparse import peel_sparse
 from pdagbench.algorithms.extend.auto.worklist import peel
 from pdagbench.algorithms.extend.kahn import ts
-from pdagbench.algorithms.graph.layout import (
-    NONE,
-    Array,
-    Ranking,
-)
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    arrays,
-)
+from pdagbench.algorithms.graph.layout import NONE, Adjacency, Array, Ranking
+from pdagbench.algorithms.graph.pdag import PDAG, arrays
 
 # Below this many edges, a route that may not finish saves less than the call to it costs.
 _FEW_EDGES = 128
+_SPARSE = 8  # edges for each vertex
 
 
 def auto(graph: PDAG) -> Ranking:
     """The ranks are a topological order of the extension."""
-    if graph.n_edges == 0:
-        return ts(arrays(graph).adjacency)
-    if graph.n_edges < max(len(arrays(graph).marks), graph.n_vertices):  # it has arcs, or is sparse
-        return eliminate(graph)
-    (rank, *_), chordal, steps = perfect_order(arrays(graph).adjacency)
-    return rank, chordal, steps
+    return auto_with_marks(graph)[0]
 
 
-def eliminate(graph: PDAG) -> Ranking:
+def auto_with_marks(graph: PDAG) -> tuple[Ranking, Array | None]:
+    """`auto`, and the extension's marks if the route gives them, which spares a kernel call."""
+    pairs, _, g = arrays(graph)
+    n_edges = graph.n_edges
+    if n_edges == 0:
+        return ts(g), None
+    if n_edges == len(pairs) and n_edges >= graph.n_vertices:  # no arc, and no forest
+        (rank, *_), chordal, steps = perfect_order(g)
+        return (rank, chordal, steps), None
+    return eliminate(graph)
+
+
+def eliminate(graph: PDAG) -> tuple[Ranking, Array | None]:
     """Remove potential sinks until none is left. What remains has the rank NONE."""
-    rank, left, steps = _head_start(graph)
+    pairs, marks, g = arrays(graph)
+    n, n_edges, steps = graph.n_vertices, graph.n_edges, 0
+    if _FEW_EDGES < len(pairs) < n:
+        rank, left = peel_leaves(n, pairs, marks)
+        steps = n - left
+    elif len(pairs) <= max(_FEW_EDGES, _SPARSE * n):
+        rank, directed, left, untested, steps = peel_sparse(g, pairs, marks, n_edges)
+        if not untested:
+            return (rank, left == 0, steps), directed
+    else:
+        rank, left, steps = _dense_head_start(g, n, n_edges)
     if left:
-        left, more = peel(arrays(graph).adjacency, rank)
+        left, more = peel(g, rank)
         steps += more
-    return rank, left == 0, steps
+    return (rank, left == 0, steps), None
 
 
-def _head_start(graph: PDAG) -> tuple[Array, int, int]:
-    """The ranks after a linear route, if one fits; the vertices that remain; and the steps."""
-    n, m, steps = graph.n_vertices, len(arrays(graph).marks), 0
-    if _FEW_EDGES < m < n:
-        rank, left = peel_leaves(n, arrays(graph).pairs, arrays(graph).marks)
-        return rank, left, n - left
-    if graph.n_edges > max(_FEW_EDGES, n):  # else the worklist has little to test
-        search, chordal, steps = perfect_order(arrays(graph).adjacency)
+def _dense_head_start(g: Adjacency, n: int, n_edges: int) -> tuple[Array, int, int]:
+    """The ranks after the clique tree, if it fits; the vertices that remain; and the steps."""
+    steps = 0
+    if n_edges > n:  # else the worklist has little to test
+        search, chordal, steps = perfect_order(g)
         if chordal:
-            rank, left = peel_simplicial(arrays(graph).adjacency, search)
+            rank, left = peel_simplicial(g, search)
             return rank, left, steps + n - left
-    rank = np.empty(n, np.int32)
-    rank.fill(NONE)  # three times as fast as `np.full` on a small graph
-    return rank, n, steps
+    return np.full(n, NONE, np.int32), n, steps

@@ -21,26 +21,35 @@ from pdagbench.algorithms.compiled import (
     unsigned,
     view,
 )
+from pdagbench.algorithms.extend.auto.bit_matrix import (
+    BitMatrix,
+    adjacent_to_chosen,
+    choose,
+    new_matrix,
+)
 from pdagbench.algorithms.graph.layout import (
+    CHILDREN,
     NONE,
+    PARENTS,
     Adjacency,
     Array,
     Records,
     children,
     degree,
     fetch_lists,
+    list_start,
     look_ahead,
     neighbours,
     parents,
     parents_and_siblings,
+    slot_count,
     vertex_count,
 )
 from pdagbench.algorithms.graph.relations import (
-    STRANGER,
     Relations,
+    are_adjacent,
     count_leading_neighbours,
     new_relations,
-    relation,
     row,
 )
 
@@ -58,12 +67,19 @@ _VERTEX = np.dtype(
 # Childless vertices wait in one ring for each bit length of their degree.
 _RING = np.dtype([(field, np.uint32) for field in ("begin", "end", "head", "tail")])
 _SMALL = 3  # a test with no more neighbours than this is too cheap to learn from
-_SHORT = 256  # a list that is scanned faster than a row of `relations` is made and read
+_RINGS = 32
+_NO_PROOF = -4  # belongs to no reference, not even to NONE
+# The costs, in entries of a list scanned, of a look-up in a row of `relations` and of starting one.
+_LOOK_UP, _FIRST_LOOK_UP = 4, 16
+_MANY_DOUBTS = 8  # pairs to test for each neighbour, from which the bit matrix is faster
+# How far ahead in a ring each stage of `_look_ahead` works, and the degrees at which it gives up.
+_FAR, _MIDWAY, _NEAR, _NEXT, _HUB = 24, 14, 6, 3, 64
 
 
 class _Work(NamedTuple):
     g: Adjacency
     relations: Relations
+    matrix: BitMatrix
     state: Records
     lists: Array  # each vertex's parents and siblings, without those that it has found removed
     rings: Records
@@ -78,17 +94,19 @@ def peel(g: Adjacency, rank: Array) -> tuple[int, int]:
 
     Returns how many vertices remain, and the steps.
     """
-    n, rings, size = vertex_count(g), np.empty(32, _RING), 0
-    for bits in range(32):
+    n, rings, size = vertex_count(g), np.empty(_RINGS, _RING), 0
+    for bits in range(_RINGS):  # only so many vertices can have so high a degree
         rings[bits].begin = rings[bits].head = rings[bits].tail = size
-        size = rings[bits].end = size + 1 + (min(n, len(g[1]) >> bits) if bits else n)
-    state, lists = np.empty(n, _VERTEX), np.empty(len(g[1]), np.uint32)
+        size = rings[bits].end = size + 1 + (min(n, slot_count(g) >> bits) if bits else n)
+    state, lists = np.empty(n, _VERTEX), np.empty(slot_count(g), np.uint32)
     queue, seen, fresh = (
         np.empty(size, np.uint32),
         np.full(n, NONE, np.int32),
         np.empty(n, np.uint32),
     )
-    return _peel(_Work(g, new_relations(g), state, lists, rings, queue, seen, fresh), rank)
+    return _peel(
+        _Work(g, new_relations(g), new_matrix(g), state, lists, rings, queue, seen, fresh), rank
+    )
 
 
 @routine
@@ -139,7 +157,7 @@ def _start(g: Adjacency, rank: Array, state: Records) -> int:
     for v in range(len(rank)):
         at = state[v]
         at.degree, at.children = len(parents_and_siblings(g, v)), len(children(g, v))
-        at.queued, at.listed, at.cursor, at.proof = 0, 0, 0, -4
+        at.queued, at.listed, at.cursor, at.proof = 0, 0, 0, _NO_PROOF
     for v in range(len(rank)):
         if rank[v] != NONE:
             left -= 1
@@ -177,10 +195,10 @@ def _pop(work: _Work, bits: int) -> int:
 @loop
 def _look_ahead(work: _Work, coming: Array) -> None:
     """Start to load what the next vertices will need. A hub may come often, so not for one."""
-    if len(coming) > 24 and degree(work.g, coming[6]) + degree(work.g, coming[3]) < 64:
-        look_ahead(work.g, coming, work.state, 0, 2)
-        prefetch(work.lists, work.g[0][3 * coming[14]])
-        fetch_lists(work.g, parents_and_siblings(work.g, coming[3]), work.state)
+    if len(coming) > _FAR and degree(work.g, coming[_NEAR]) + degree(work.g, coming[_NEXT]) < _HUB:
+        look_ahead(work.g, coming, work.state, PARENTS, CHILDREN)
+        prefetch(work.lists, list_start(work.g, coming[_MIDWAY]))
+        fetch_lists(work.g, parents_and_siblings(work.g, coming[_NEXT]), work.state)
 
 
 @loop
@@ -200,7 +218,7 @@ def _heir(state: Records, others: Array) -> int:
 def _remaining(work: _Work, v: int) -> Array:
     """The parents of v and then its remaining siblings. A removed one is passed over only once."""
     g, state, lists = work.g, work.state, work.lists
-    begin, listed = g[0][3 * v], state[v].listed
+    begin, listed = list_start(g, v), state[v].listed
     source = part(lists, begin, begin + listed) if listed else parents_and_siblings(g, v)
     end = begin
     for u in source:
@@ -223,19 +241,26 @@ def _test(work: _Work, v: int, others: Array, n_parents: int, reference: int) ->
         for i in range(max(n_parents, 1), len(others)):
             for x in part(others, 0, i):
                 tests += 1
-                if not _adjacent(work, others[i], x):
+                if not are_adjacent(work.relations, work.g, others[i], x):
                     return False, tests
         return True, tests
     for x in others:
         seen[x], work.fresh[unsigned(n_fresh)] = v, x
         n_fresh += state[x].proof >> 1 != reference
     fresh = part(work.fresh, 0, n_fresh)
+    doubts = 0
+    if len(its_siblings) > _MANY_DOUBTS:
+        for u in its_siblings:
+            doubts += n_fresh if state[u].proof == 2 * reference + 1 else len(others)
+    by_words = doubts > _MANY_DOUBTS * len(others) and choose(work.matrix, work.g, others)
     for u in its_siblings:
         doubtful = fresh if state[u].proof == 2 * reference + 1 else others
         if u < state[v].cursor or len(doubtful) == 0:
             continue
         tests += len(doubtful)
-        if degree(work.g, u) <= 4 * len(doubtful) + 16:  # a scan is cheaper than the look-ups
+        if by_words:
+            covers = adjacent_to_chosen(work.matrix, u)
+        elif degree(work.g, u) <= _LOOK_UP * len(doubtful) + _FIRST_LOOK_UP:
             shared = 0
             for x in neighbours(work.g, u):
                 shared += seen[x] == v
@@ -251,19 +276,6 @@ def _test(work: _Work, v: int, others: Array, n_parents: int, reference: int) ->
         inherits = (n_fresh == 0) & (state[x].proof & 1)
         state[x].proof = 2 * v + ((i >= n_parents) | inherits)
     return True, tests
-
-
-@loop
-def _adjacent(work: _Work, u: int, x: int) -> bool:
-    """Scan the shorter list, unless both are long."""
-    if degree(work.g, x) < degree(work.g, u):
-        u, x = x, u
-    if degree(work.g, u) > _SHORT:
-        return relation(row(work.relations, work.g, u), x) != STRANGER
-    found = False
-    for y in neighbours(work.g, u):
-        found |= y == x
-    return found
 
 
 @routine
