@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import layout, matrices, names
+from pdagbench.algorithms.graph import layout, matrices, names, objects, picture
+from pdagbench.algorithms.graph.draft import resolve
 from pdagbench.algorithms.graph.layout import (
     BACKWARD,
     MAX_EDGES,
@@ -88,28 +89,40 @@ class PDAG:
         return build(known, ends.ravel(), len(arc_rows))
 
     @classmethod
-    def from_networkx(cls, graph: "nx.Graph[Any]") -> "PDAG":
-        """Convert a Graph, or a DiGraph with an undirected edge as two opposite arcs."""
+    def from_graph(cls, graph: object, *, conflicts: str = "refuse") -> "PDAG":
+        """Convert a graph of another library, or a pandas DataFrame of edges.
+
+        The libraries are networkx, pgmpy, causal-learn, pyAgrum, PyBNesian and igraph. An arc with
+        its opposite is an undirected edge, and an attribute or a column can give an edge's kind.
+        A conflict edge (<-> or x-x) is refused, unless `conflicts` is "undirected" or "drop".
+        """
+        if isinstance(graph, PDAG):
+            return graph
+        return build(*resolve(objects.draft_of(graph), conflicts))
+
+    @classmethod
+    def from_networkx(cls, graph: "nx.Graph[Any]", *, conflicts: str = "refuse") -> "PDAG":
+        """Convert a Graph, or a DiGraph with an undirected edge as two arcs. See `from_graph`."""
         if not hasattr(graph, "is_directed"):
             raise GraphError(f"expected a networkx graph, got {type(graph).__name__}")
-        if graph.is_directed():
-            return cls.from_edges(arcs=graph.edges(), vertices=graph)
-        return cls.from_edges(edges=graph.edges(), vertices=graph)
+        return build(*resolve(objects.draft_of(graph), conflicts))
 
     @classmethod
     def from_matrix(
         cls,
-        matrix: ArrayLike,
+        matrix: Any,
         convention: str | None = None,
         vertices: Iterable[Hashable] | None = None,
+        *,
+        conflicts: str = "refuse",
     ) -> "PDAG":
         """Convert an adjacency matrix in the convention "ges", "pcalg" or "causal-learn".
 
-        A 0/1 matrix does not show its convention, so it is refused without one. The names
-        are `vertices`, or the labels of a DataFrame, or 0..n-1.
+        It is an array, a list of rows, a DataFrame or a SciPy sparse matrix. A 0/1 matrix does not
+        show its convention, so it is refused without one. The names are `vertices`, or the labels
+        of a DataFrame, or 0..n-1. For `conflicts`, see `from_graph`.
         """
-        known, arcs = matrices.decode(matrix, convention, vertices)
-        return cls.from_arrays(known, arcs)
+        return build(*resolve(matrices.decode(matrix, convention, vertices), conflicts))
 
     @property
     def vertices(self) -> Names:
@@ -194,7 +207,7 @@ class PDAG:
 
     def to_matrix(self, convention: str) -> Array:
         """The int8 adjacency matrix, in the order of `vertices`. See `from_matrix`."""
-        return matrices.encode(self.n_vertices, self.arc_array(), self.edge_array(), convention)
+        return matrices.encode(len(self._names), self._pairs, self._marks, convention)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PDAG):
@@ -214,6 +227,12 @@ class PDAG:
 
     def __repr__(self) -> str:
         return f"<PDAG: {self.n_vertices} vertices, {self.n_arcs} arcs, {self.n_edges} edges>"
+
+    def _repr_svg_(self) -> str | None:
+        """The picture in a notebook, which shows `repr` instead if the graph is too large."""
+        if not (self._names and picture.fits(len(self._names), len(self._pairs))):
+            return None
+        return picture.draw(self._names, self.arc_array(), self.edge_array(), "svg").decode()
 
 
 def arrays(graph: PDAG) -> Arrays:
@@ -303,9 +322,7 @@ def _positions(pairs: ArrayLike | None, n: int) -> Array:
 
 def as_pdag(graph: object) -> PDAG:
     """The graph that a user has given to a public function."""
-    if isinstance(graph, PDAG):
-        return graph
-    raise GraphError(f"expected a PDAG, got {type(graph).__name__}")
+    return graph if isinstance(graph, PDAG) else PDAG.from_graph(graph)
 
 
 def require_graph(graph: object) -> None:

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,15 +15,9 @@ import click
 if TYPE_CHECKING:
     from pdagbench.algorithms.graph.pdag import PDAG
     from pdagbench.algorithms.graph.picture import Legend
+    from pdagbench.datasets.formats import GraphFile
 
 Command: TypeAlias = Callable[..., None]
-
-# Spelled out because --help must not load Numba. A test compares them with the formats.
-FORMATS = (
-    "thesis", "thesis-undirected", "csv", "tsv", "headerless", "tetrad", "graphml", "json",
-    "ges", "pcalg", "causal-learn",
-)  # fmt: skip
-PICTURES = (".png", ".svg")
 
 FILE = click.Path(path_type=Path, allow_dash=True, readable=False)
 
@@ -33,66 +28,70 @@ class Source:
 
     file: Path
     format: str | None
-    like: str | None = None  # another file's format, whose convention a matrix takes
+    conflicts: str = "refuse"
+    like: "Source | None" = None  # another file, whose convention a matrix takes
 
     @property
     def graph(self) -> "PDAG":
-        return self._contents[0]
-
-    @property
-    def found_format(self) -> str:
-        return self._contents[1]
+        return self.contents.graph
 
     @cached_property
-    def _contents(self) -> tuple["PDAG", str]:
+    def contents(self) -> "GraphFile":
+        from pdagbench.algorithms.graph.draft import ConflictWarning
         from pdagbench.datasets import formats
 
-        path = self.file if _is_file(self.file) else Path("/dev/stdin")
-        like = self.like if self.like in formats.CONVENTIONS else None
-        with interruptible():
-            return formats.read_with_format(path, self.format, like)
+        like = self.like.contents.format if self.like else None
+        path, stream = self.file, None
+        if not _is_file(self.file):
+            path, stream = Path("<stdin>"), sys.stdin.buffer
+        with interruptible(), warnings.catch_warnings(record=True) as notes:
+            warnings.simplefilter("always", ConflictWarning)
+            contents = formats.read_file(path, self.format, self.conflicts, like, stream)
+        for note in notes:
+            click.echo(f"Note: {note.message}.", err=True)
+        return contents
 
 
 @dataclass
 class Target:
-    """Where a command writes its graph: `out`, or else standard output."""
+    """Where a command writes its graph: to a `file`, or else to standard output."""
 
-    out: Path | None
+    file: Path | None
     to: str | None
 
     @property
-    def is_file(self) -> bool:
-        return _is_file(self.out)
-
-    @property
     def is_picture(self) -> bool:
-        return self.out is not None and self.out.suffix.lower() in PICTURES
+        from pdagbench.datasets import formats
 
-    def write(self, graph: "PDAG", source: Source, legend: "Legend | None" = None) -> None:
+        return formats.is_picture(self.file, self.to)
+
+    def write(self, graph: "PDAG", source: Source | None, legend: "Legend | None" = None) -> None:
         """Write in the format of `source` where possible. Only a picture shows the `legend`."""
-        from pdagbench.algorithms.graph import picture
-        from pdagbench.datasets import files, formats
+        from pdagbench.datasets import formats
+        from pdagbench.datasets.formats.pictures import with_legend
 
-        format = source.found_format.removesuffix("-undirected")
-        if self.out is None or not self.is_file:
-            with interruptible():
-                print_texts([formats.dumps(graph, self.to or format)])
+        origin = source.contents if source else None
+        format = with_legend(formats.output_format(graph, self.file, self.to, origin), legend)
+        if self.file:
+            formats.write_file(graph, self.file, format)
             return
-        ending = formats.suffix(self.out)
-        if self.is_picture:
-            rows = graph.arc_array(), graph.edge_array()
-            files.write_atomically(
-                self.out, picture.draw(graph.vertices, *rows, ending[1:], legend)
-            )
-            return
-        keeps = ending == formats.suffix(source.file) or (
-            ending == ".npy" and format in formats.CONVENTIONS
-        )
-        formats.write(graph, self.out, self.to or (format if keeps else None))
+        with interruptible():
+            sys.stdout.buffer.write(formats.render(graph, format))
+            sys.stdout.buffer.flush()
+
+
+class _FormatOption(click.Option):
+    """Its help lists the formats, which load only when that is shown."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from pdagbench.datasets import formats
+
+        options, help = super().get_help_record(ctx) or ("", "")
+        return options, help.format(formats=", ".join(formats.READABLE))
 
 
 def format_option(*names: str, help: str) -> Callable[[Command], Command]:
-    return click.option(*names, type=click.Choice(FORMATS), metavar="FORMAT", help=help)
+    return click.option(*names, cls=_FormatOption, metavar="FORMAT", help=help)
 
 
 def algorithm_option(help: str) -> Callable[[Command], Command]:
@@ -105,12 +104,19 @@ def reads(command: Command) -> Command:
     @click.argument("file", type=FILE)
     @format_option(
         "--format",
-        help=f"The format of FILE: {', '.join(FORMATS)}. The last three are matrix conventions."
+        help="The format of FILE: {formats}. The last three are matrix conventions."
         " Needed only for a 0/1 matrix, thesis-undirected and headerless.",
     )
+    @click.option(
+        "--conflicts",
+        type=click.Choice(("refuse", "undirected", "drop")),
+        default="refuse",
+        show_default=True,
+        help="What becomes of the edges <-> and x-x, by which PC marks a conflict.",
+    )
     @wraps(command)
-    def with_source(file: Path, format: str | None, **options: Any) -> None:
-        command(source=Source(file, format), **options)
+    def with_source(file: Path, format: str | None, conflicts: str, **options: Any) -> None:
+        command(source=Source(file, format, conflicts), **options)
 
     return with_source
 
@@ -124,10 +130,7 @@ def writes(command: Command) -> Command:
     @format_option("--to", help="The output format, if not the suffix's or the input's.")
     @wraps(command)
     def with_target(out: Path | None, to: str | None, **options: Any) -> None:
-        target = Target(out, to)
-        if to and target.is_picture:
-            raise click.UsageError(f"--to {to} does not go with the picture {out}")
-        command(target=target, **options)
+        command(target=Target(out if _is_file(out) else None, to), **options)
 
     return with_target
 
@@ -141,7 +144,7 @@ def print_texts(texts: Iterable[str]) -> None:
 @contextmanager
 def interruptible() -> Iterator[None]:
     """Let Ctrl-C or a closed pipe end the process at once: Python would wait for a kernel."""
-    endings = [s for s in signal.Signals if s.name in ("SIGINT", "SIGPIPE")]  # Windows has one
+    endings = {signal.SIGINT, getattr(signal, "SIGPIPE", signal.SIGINT)}  # Windows has no SIGPIPE
     handlers = {s: signal.signal(s, signal.SIG_DFL) for s in endings}
     try:
         yield

@@ -53,9 +53,8 @@ def check(source: Source, dag_file: Path, dag_format: str | None) -> None:
     """Check that DAG_FILE is a consistent extension of FILE, or name the fault (exit 1)."""
     from pdagbench.datasets.formats import labels
 
-    claim = Source(dag_file, dag_format, like=source.found_format)
-    is_arc_list = claim.found_format in ("csv", "tsv", "headerless")
-    pb.check(source.graph, labels.matched(claim.graph, source.graph, add_missing=is_arc_list))
+    graph, claim = source.graph, Source(dag_file, dag_format, like=source).contents
+    pb.check(graph, labels.matched(claim.graph, graph, add_missing=claim.format.omits_isolated))
     click.echo("a consistent extension")
 
 
@@ -72,15 +71,13 @@ def convert(source: Source, target: Target, renumber: bool) -> None:
     from pdagbench.datasets import formats
     from pdagbench.datasets.formats import labels
 
-    graph, out = source.graph, target.out
+    graph = source.graph
+    # A .npy file keeps the input's convention. Any other goes by its suffix.
+    origin = source if formats.suffix(target.file or "") == ".npy" else None
     if renumber:
-        is_matrix = target.to in formats.CONVENTIONS or formats.suffix(out or "") == ".npy"
-        graph = labels.renumbered(graph, 0 if is_matrix else 1)
-    if not target.is_file:
-        target.to = target.to or "csv"
-    elif out and not target.to and not target.is_picture and formats.suffix(out) != ".npy":
-        target.to = formats.format_for(graph, out)
-    target.write(graph, source)
+        format = formats.output_format(graph, target.file, target.to, origin and origin.contents)
+        graph = labels.renumbered(graph, format.first_vertex)
+    target.write(graph, origin)
 
 
 @click.command()

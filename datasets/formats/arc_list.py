@@ -1,198 +1,112 @@
 """Arc lists in CSV and TSV: a row for each arc, and two opposite rows for an undirected edge."""
 
-import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Sequence
+from functools import partial
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.graph import kinds, marks
+from pdagbench.algorithms.graph.draft import Draft, LineError
 from pdagbench.algorithms.graph.layout import Array
 from pdagbench.algorithms.graph.names import locate
 from pdagbench.algorithms.graph.pdag import PDAG
-from pdagbench.datasets.cells import from_text
-from pdagbench.datasets.formats import edges, integer_pairs, labels, table, text
+from pdagbench.datasets.formats import edges, header, integer_pairs, labels, table, text
+from pdagbench.datasets.formats.header import Columns
+from pdagbench.datasets.formats.record import Format
 from pdagbench.datasets.formats.table import EMPTY, Table
-from pdagbench.datasets.formats.text import LineError
 
-HEADERS = (
-    ("from", "to"),
-    ("source", "target"),
-    ("tail", "head"),
-    ("parent", "child"),
-    ("cause", "effect"),
-    ("src", "dst"),
-    ("node1", "node2"),
-)
-NO_HEADER = "an arc list needs a header such as from,to, or else the format headerless"
-_NUMBER = re.compile(r"-?\d[-+.,\deE]*")
+_MARK_IN_NAMES = re.compile(rf"[\0 ](?:{marks.ARROW})(?=[\0 ])")
 
 
-class _Columns(NamedTuple):
-    delimiter: str
-    offset: int  # of the first row after the header
-    titles: list[str]
-    tail: int
-    head: int
-
-
-def recognises(data: bytes) -> bool:
-    """Whether there is a header, and not that of a matrix with vertices named cause and effect."""
-    if (columns := _find_header(data)) is None:
-        return False
-    last = dict(_readings(text.last_line(data).encode()[:1000])).get(columns.delimiter)
-    return not (last and min(columns.tail, columns.head) > 0 and last[0] == columns.titles[-1])
-
-
-def parse(data: bytes) -> PDAG:
-    if (columns := _find_header(data)) is None:
-        raise LineError(1, NO_HEADER)
-    return _parse(data, columns)
-
-
-def parse_headerless(data: bytes) -> PDAG:
-    """The first two columns are the tail and the head."""
-    for line in text.head(data):
-        for delimiter, cells in _readings(line):
-            if not line.startswith(b"# "):
-                return _parse(data, _Columns(delimiter, 0, [""] * len(cells), 0, 1))
-    return _parse(data, _Columns(",", 0, ["", ""], 0, 1))
-
-
-def render(graph: PDAG, delimiter: str = ",", header: bool = True) -> bytes:
+def render(graph: PDAG, delimiter: str = ",", titled: bool = True) -> bytes:
     """An isolated vertex is a row with an empty head."""
-    names = labels.to_cells(graph, "an arc list", forbidden=r"\r" if header else r"[\r\n]")
+    names = labels.to_cells(graph, "an arc list", forbidden=r"\r" if titled else r"[\r\n]")
     arcs = edges.as_arcs(graph)
     isolated = np.flatnonzero(np.bincount(arcs.ravel(), minlength=len(names)) == 0)
     rows = np.concatenate((arcs, np.column_stack((isolated, np.full_like(isolated, len(names))))))
     body = edges.join([n + delimiter for n in names], [*(n + "\n" for n in names), "\n"], rows)
     # A row that repeats the header is refused, so the header avoids the names.
-    titles = next((pair for pair in HEADERS if pair[0] not in names), None)
-    if header and titles is None:
+    titles = next((pair for pair in marks.END_TITLES if pair[0] not in names), None)
+    if titled and titles is None:
         raise GraphError("the vertex names would be taken for the header; use json")
-    return ((delimiter.join(titles) + "\n" if header and titles else "") + body).encode()
+    return ((delimiter.join(titles) + "\n" if titled and titles else "") + body).encode()
 
 
-def _readings(line: bytes) -> Iterator[tuple[str, list[str]]]:
-    """The line's cells, under each delimiter that gives two or more."""
-    decoded = line.decode(errors="replace")
-    for delimiter in filter(decoded.__contains__, table.DELIMITERS):
-        row = decoded.strip("\n" + " " * (delimiter == " "))
-        cells = next(csv.reader([row], delimiter=delimiter, skipinitialspace=True))
-        if len(cells) > 1:
-            yield delimiter, [cell.strip() for cell in cells]
-
-
-def _find_header(data: bytes) -> _Columns | None:
-    offset = 0
-    for line in text.head(data):
-        offset += len(line)
-        for delimiter, cells in _readings(line):
-            titles = [cell.lower().replace(" ", "").replace("_", "") for cell in cells]
-            for tail, head in HEADERS:
-                if tail in titles and head in titles:
-                    columns = _Columns(delimiter, offset, cells, *map(titles.index, (tail, head)))
-                    if not _is_prose(data, columns):
-                        return columns
-    return None
-
-
-def _is_prose(data: bytes, columns: _Columns) -> bool:
-    """Whether the supposed header is a title, such as "Arcs from smoking to cancer"."""
-    if columns.delimiter != " ":
-        return False
-    below = (line.split() for line in text.head(data, columns.offset) if line.strip())
-    return len(next(below, columns.titles)) < len(columns.titles)
-
-
-def _parse(data: bytes, columns: _Columns) -> PDAG:
-    first = data[columns.offset : columns.offset + 1]
-    if len(columns.titles) == 2 and columns.tail == 0 and first.isdigit():
+def _parse(data: bytes, columns: Columns) -> Draft:
+    titles, ends = columns.titles, (columns.tail, columns.head)
+    if (
+        len(titles) == 2
+        and columns.tail == 0
+        and data[columns.offset : columns.offset + 1].isdigit()
+    ):
         body = text.as_array(data, columns.offset)
-        is_plain, numbers, ends = integer_pairs.scan(body, ord(columns.delimiter))
+        is_plain, numbers, flat = integer_pairs.scan(body, ord(columns.delimiter))
         if is_plain:
-            return edges.assemble(numbers.tolist(), ends.reshape(-1, 2), None)
-    sample = _sample(data, columns) if first == b'"' or len(columns.titles) > 2 else []
-    if first == b'"' and _has_row_numbers(sample, len(columns.titles)):
-        # R's write.table gives its row names no title.
-        columns = _Columns(*columns[:2], ["", *columns.titles], columns.tail + 1, columns.head + 1)
-    others = [c for c in range(len(columns.titles)) if c not in (columns.tail, columns.head)]
-    skip = tuple(c for c in others if _holds_numbers(columns.titles[c], c, sample))
-    rows = table.split(data, columns.delimiter, columns.offset, skip)
-    marking = (c for c in others if c not in skip and _holds_marks(columns.titles[c], c, rows))
-    mark = next(marking, None)
-    starts, lines = _whole_rows(rows, columns, max(columns.tail, columns.head, mark or 0) + 1)
+            return Draft(numbers.tolist(), flat.reshape(-1, 2))
+    others = [c for c in range(len(titles)) if c not in ends]
+    scores = tuple(c for c in others if not marks.of_title(titles[c]))
+    rows = table.split(data, columns.delimiter, columns.offset, scores)
+    starts, widths, lines = _whole_rows(rows, columns)
 
-    tails, heads = rows.cells[starts + columns.tail], rows.cells[starts + columns.head]
-    for r in np.flatnonzero(tails == EMPTY)[:1]:
-        raise LineError(lines[r], "the row has no tail; an isolated vertex has an empty head")
+    tails, heads = (rows.cells[starts + column] for column in ends)
+    is_bare = [~rows.quoted[starts + column] for column in ends]
     _refuse_second_header(rows, columns, tails, heads, lines)
-    is_name = np.zeros(len(rows.texts), np.bool_)
-    is_name[tails] = is_name[heads] = True
-    is_name[EMPTY] = False
-    texts = list(compress(rows.texts, is_name.tobytes()))
-    names, may_repeat = labels.from_cells(texts, bool(rows.quoted[starts + columns.tail].all()))
-    position = np.cumsum(is_name, dtype=np.uint32) - np.uint32(1)
-    if may_repeat:
-        spellings, names = names, tuple(dict.fromkeys(names))
-        position[is_name] = locate(names, spellings)
+    _drop_missing(rows, columns, tails, heads, is_bare, lines)
+    for line in lines[tails == EMPTY][:1]:
+        raise LineError(line, "the row has no tail; an isolated vertex has an empty head")
+    names, position = _names(rows, tails, heads, is_bare, lines)
 
     if not (is_arc := heads != EMPTY).all():
-        starts, lines, tails, heads = starts[is_arc], lines[is_arc], tails[is_arc], heads[is_arc]
-    pairs = np.column_stack((position.take(tails), position.take(heads)))
-    if mark is None:
-        return edges.assemble(names, pairs, None, lines)
-    kinds = _kinds(rows.texts, columns.titles[mark], rows.cells[starts + mark], lines)
-    return edges.assemble(names, pairs, kinds, lines)
+        starts, widths, lines, tails, heads = (
+            a[is_arc] for a in (starts, widths, lines, tails, heads)
+        )
+    draft = Draft(names, np.column_stack((position.take(tails), position.take(heads))), None, lines)
+    fields = (
+        table.field(titles[c], rows, rows.cells.take(starts + c, mode="clip") * (widths > c))
+        for c in others
+    )
+    return kinds.decide(draft, fields, ends=[titles[c] for c in ends])
 
 
-def _sample(data: bytes, columns: _Columns) -> list[list[str]]:
-    """The first rows, roughly."""
-    readings = (dict(_readings(line)) for line in text.head(data, columns.offset))
-    return [cells for reading in readings if (cells := reading.get(columns.delimiter))]
-
-
-def _has_row_numbers(sample: list[list[str]], width: int) -> bool:
-    found = [row[0] for row in sample if len(row) == width + 1 and row[-1]]
-    return bool(found) and found == [str(r + 1) for r in range(len(sample))]
-
-
-def _holds_numbers(title: str, column: int, sample: list[list[str]]) -> bool:
-    """Weights and row numbers are all different, so they are slow to read and worth skipping."""
-    cells = [row[column] for row in sample if column < len(row)]
-    return any(map(_NUMBER.fullmatch, cells)) and not any(edges.is_mark(title, c) for c in cells)
-
-
-def _holds_marks(title: str, column: int, rows: Table) -> bool:
-    """Whether the column tells arcs from undirected edges, in any row."""
-    starts = rows.starts[:-1][np.diff(rows.starts) > column]
-    found = np.flatnonzero(np.bincount(rows.cells[starts + column]))
-    return any(edges.is_mark(title, from_text(rows.texts[cell])) for cell in found.tolist())
-
-
-def _whole_rows(rows: Table, columns: _Columns, needed: int) -> tuple[Array, Array]:
-    """The starts and lines of the rows, without comments. A short or long row is refused."""
-    widths, width = np.diff(rows.starts), len(columns.titles)
-    odd = (widths < needed) | (widths > width)
-    if columns.delimiter == " " and "#" in rows.texts:
-        odd |= rows.cells[rows.starts[:-1]] == rows.texts.index("#")
-    if not odd.any():
-        return rows.starts[:-1], rows.lines
-    kept = np.ones(len(widths), np.bool_)
-    for r in np.flatnonzero(odd).tolist():
-        cells = rows.row(r)
-        if cells[0].startswith("#") and not rows.quoted[rows.starts[r]]:
+def _whole_rows(rows: Table, columns: Columns) -> tuple[Array, Array, Array]:
+    """The starts, widths and lines of all rows but comments. A short or long one is refused."""
+    starts, widths, width = rows.starts[:-1], np.diff(rows.starts), len(columns.titles)
+    needed = max(columns.tail, columns.head) + 1
+    is_odd = (widths < needed) | (widths > width)
+    is_remark = _among(rows, rows.cells[starts], header.COMMENTS) & ~rows.quoted[starts]
+    if not (is_odd.any() or is_remark.any()):
+        return starts, widths, rows.lines
+    kept, is_head = np.ones(len(widths), np.bool_), np.zeros(len(rows.texts), np.bool_)
+    is_head[rows.cells[starts[~is_odd] + columns.head]] = True
+    for r in np.flatnonzero(is_odd | is_remark).tolist():
+        cells, line = rows.row(r), rows.lines[r]
+        found = text.shown(columns.delimiter.join(cells))
+        if is_remark[r] and (
+            is_odd[r] or (columns.delimiter == " " and cells[0] in header.COMMENTS)
+        ):
             kept[r] = False
         elif len(cells) < needed or any(cells[width:]):
-            found = text.shown(columns.delimiter.join(cells))
-            raise LineError(rows.lines[r], f"expected {width} cells, got {len(cells)}: {found}")
-    return rows.starts[:-1][kept], rows.lines[kept]
+            raise LineError(line, f"expected {width} cells, got {len(cells)}: {found}")
+        elif is_remark[r] and cells[0][0] == "#" and not is_head[rows.cells[starts[r]]]:
+            raise LineError(
+                line, f"{found} may be a comment or an edge; remove it, or quote the name"
+            )
+    return starts[kept], widths[kept], rows.lines[kept]
+
+
+def _among(rows: Table, cells: Array, openings: tuple[str, ...]) -> Array:
+    """Whether each cell starts with one of these."""
+    joined = "\0".join(rows.texts)
+    if not any(f"\0{opening}" in joined for opening in openings):
+        return np.zeros(len(cells), np.bool_)
+    return np.array([cell.startswith(openings) for cell in rows.texts]).take(cells)
 
 
 def _refuse_second_header(
-    rows: Table, columns: _Columns, tails: Array, heads: Array, lines: Array
+    rows: Table, columns: Columns, tails: Array, heads: Array, lines: Array
 ) -> None:
     tail, head = columns.titles[columns.tail], columns.titles[columns.head]
     if tail and tail in rows.texts and head in rows.texts:
@@ -201,11 +115,66 @@ def _refuse_second_header(
             raise LineError(line, "the header is repeated; a file holds one graph")
 
 
-def _kinds(texts: list[str], title: str, marks: Array, lines: Array) -> Array:
-    kind_of = np.zeros(len(texts), np.uint8)
-    for mark in np.flatnonzero(np.bincount(marks)):
-        try:
-            kind_of[mark] = edges.kind(title, from_text(texts[mark]))
-        except GraphError as error:
-            raise LineError(lines[np.argmax(marks == mark)], str(error)) from None
-    return kind_of[marks]
+def _drop_missing(
+    rows: Table, columns: Columns, tails: Array, heads: Array, is_bare: list[Array], lines: Array
+) -> None:
+    """Empty the cells with R's missing value: a bare NA among quoted names or among numbers.
+
+    Among bare names, NA is a name if it is some row's tail, and is ambiguous otherwise.
+    """
+    if "NA" not in rows.texts:
+        return
+    na, ends, bare = rows.texts.index("NA"), np.stack((tails, heads)), np.stack(is_bare)
+    is_na, is_other = (ends == na) & bare, (ends != na) & (ends != EMPTY)
+    if not is_na.any() or not is_other.any():
+        return
+    others = [rows.texts[cell] for cell in np.unique(ends[is_other]).tolist()]
+    if labels.are_integers(others) or (columns.may_be_from_r and not bare[is_other].any()):
+        tails[is_na[0]] = heads[is_na[1]] = EMPTY
+    elif not (tails == na).any():
+        cause = (
+            'NA may be a name or a missing head; write "NA" for the name, or leave the cell empty'
+        )
+        raise LineError(lines[is_na[1]][0], cause)
+
+
+def _names(
+    rows: Table, tails: Array, heads: Array, is_bare: list[Array], lines: Array
+) -> tuple[Sequence[Hashable], Array]:
+    """The vertices, and the position among them of each text of the table."""
+    is_name = np.zeros(len(rows.texts), np.bool_)
+    is_name[tails] = is_name[heads] = True
+    is_name[EMPTY] = False
+    texts = list(compress(rows.texts, is_name.tobytes()))
+    joined = "\0".join(["", *texts, ""])
+    if ("-" in joined or "=" in joined or not joined.isascii()) and _MARK_IN_NAMES.search(joined):
+        has_mark = np.array([bool(_MARK_IN_NAMES.search(f" {cell} ")) for cell in rows.texts])
+        for ends, bare in zip((tails, heads), is_bare, strict=True):
+            for r in np.flatnonzero(has_mark[ends] & bare)[:1]:
+                found = text.shown(rows.texts[ends[r]])
+                raise LineError(lines[r], f"{found} has an edge's mark; if it is a name, quote it")
+    names, may_repeat = labels.from_cells(texts, not is_bare[0].any())
+    position = np.cumsum(is_name, dtype=np.uint32) - np.uint32(1)
+    if may_repeat:
+        spellings, names = names, tuple(dict.fromkeys(names))
+        position[is_name] = locate(names, spellings)
+    return names, position
+
+
+def _parse_titled(data: bytes) -> Draft:
+    return _parse(data, header.required(data))
+
+
+def _parse_headerless(data: bytes) -> Draft:
+    return _parse(data, header.assumed(data))
+
+
+CSV = Format("csv", _parse_titled, render, header.is_there, (".csv",), omits_isolated=True)
+TSV = Format(
+    "tsv", _parse_titled, partial(render, delimiter="\t"), suffixes=(".tsv",), omits_isolated=True
+)
+FORMATS = (
+    CSV,
+    TSV,
+    Format("headerless", _parse_headerless, partial(render, titled=False), omits_isolated=True),
+)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from numbers import Integral
+from typing import Any
 
 from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.graph.marks import ARROW
 from pdagbench.algorithms.graph.names import distinct
 from pdagbench.algorithms.graph.pdag import (
     PDAG,
@@ -16,7 +18,8 @@ from pdagbench.datasets.cells import as_text, from_text
 _INTEGER = "(?:0|-?[1-9][0-9]{0,17})"
 _INTEGERS = re.compile(rf"(?:{_INTEGER}\0)*+")
 _WHOLE_NUMBERS = re.compile(rf"(?:{_INTEGER}(?:\.0)?\0)*+")
-_NEEDS_QUOTES = re.compile(r'[,;\t| "\n]|\A[#\ufeff]').search
+# Bare, these would be split, or taken for a comment, for R's missing value or for a mark.
+_NEEDS_QUOTES = re.compile(rf'[,;\t| "\n]|\A(?:[#%\ufeff]|//|(?:NA|{ARROW})\Z)').search
 
 
 def are_integers(texts: Sequence[str]) -> bool:
@@ -27,6 +30,20 @@ def are_integers(texts: Sequence[str]) -> bool:
 def from_texts(texts: Sequence[str]) -> Sequence[Hashable]:
     """The names that a file means: integers if all of them are, and otherwise text."""
     return list(map(int, texts)) if are_integers(texts) else texts
+
+
+def are_counters(ids: Sequence[Any], prefix: str) -> bool:
+    """Whether ids are mere numbers after a prefix, as in n0, n1, and so are not the names."""
+    return all(map(re.compile(rf"{prefix}\d+").fullmatch, ids))
+
+
+def best_of(ids: Sequence[Any], *offered: Sequence[object]) -> Sequence[Hashable]:
+    """The first offered labels that tell all vertices apart, or else the ids."""
+    for texts in offered:
+        fit = [text for text in texts if isinstance(text, str) and text]
+        if len(set(fit)) == len(ids):
+            return from_texts(fit)
+    return from_texts(ids)
 
 
 def to_texts(graph: PDAG, where: str, forbidden: str) -> list[str]:

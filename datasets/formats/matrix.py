@@ -2,24 +2,30 @@
 
 import io
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import partial
 from tokenize import TokenError
 from typing import NamedTuple
 
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.graph import matrices
+from pdagbench.algorithms.graph.draft import Draft, LineError
 from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.marks import TRUTHS
 from pdagbench.algorithms.graph.names import distinct
 from pdagbench.algorithms.graph.pdag import PDAG
-from pdagbench.datasets.formats import edges, labels, table, text
+from pdagbench.datasets.formats import labels, strangers, table, text
+from pdagbench.datasets.formats.record import Format
 from pdagbench.datasets.formats.table import EMPTY, Table
-from pdagbench.datasets.formats.text import LineError
 
 MAX_VERTICES = 20_000
-NPY_MAGIC = b"\x93NUMPY"
+NPY, NPY_MAGIC = ".npy", b"\x93NUMPY"
 
-_ENTRIES = (-1, 0, 1, 2)  # 2 is causal-learn's circle, which `from_matrix` refuses by name
+_ENTRIES = (-1, 0, 1, 2)  # 2 is pcalg's conflict, or causal-learn's circle
+_TRUTHS = {word: truth for word, truth in TRUTHS.items() if len(word) > 1}  # T is a likely label
 _TEXT, _NUMBER = 127, 126  # cells that are no entry
 
 
@@ -37,7 +43,7 @@ def recognises(data: bytes) -> bool:
     return last[-1] == 0 or (len(last) == 3 and set(last) <= set(_ENTRIES))
 
 
-def parse(data: bytes, convention: str | None) -> PDAG:
+def parse(data: bytes, convention: str | None) -> Draft:
     """Read clean text. Only a matrix with an entry -1 needs no convention."""
     rows = table.split(data, _delimiter(text.last_line(data)))
     entry_of = np.fromiter(map(_entry, rows.texts), np.int8, len(rows.texts))
@@ -60,16 +66,30 @@ def parse(data: bytes, convention: str | None) -> PDAG:
         names = _names(row_labels, rows.quoted[starts[0]], lines[0])
     for v in np.flatnonzero(entries.diagonal())[:1]:
         raise LineError(lines[v], f"self-loop at vertex {names[v]!r}")
-    return PDAG.from_matrix(entries, convention, names)
+    return matrices.decode(entries, convention, names)
 
 
-def parse_npy(data: bytes, convention: str | None) -> PDAG:
+def convention_of(like: Format | None) -> Format:
+    """The format for a matrix of which none is named."""
+    return next((f for f in FORMATS if like and like.name == f.name), _UNNAMED)
+
+
+def _parse_unnamed(data: bytes) -> Draft:
+    try:
+        return parse(data, None)
+    except LineError as error:
+        raise LineError(
+            error.line, f"{error} (read as a matrix; {strangers.guess(data)})"
+        ) from None
+
+
+def parse_npy(data: bytes, format: Format) -> Draft:
     try:
         entries = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
     except (ValueError, MemoryError, OverflowError, SyntaxError, TokenError, TypeError) as error:
         raise GraphError(f"not a .npy file of numbers: {error}") from None
     _limit(max(entries.shape, default=0))
-    return PDAG.from_matrix(entries, convention)
+    return matrices.decode(entries, None if format is _UNNAMED else format.name, None)
 
 
 def render(graph: PDAG, convention: str, delimiter: str = " ") -> bytes:
@@ -113,7 +133,7 @@ def _delimiter(line: str) -> str:
 
 def _entry(cell: str) -> int:
     try:
-        value = float(edges.TRUTHS.get(cell.lower(), cell.replace(",", ".")))
+        value = float(_TRUTHS.get(cell.lower(), cell.replace(",", ".")))
     except ValueError:
         return _TEXT
     return int(value) if value in _ENTRIES else _NUMBER
@@ -177,21 +197,12 @@ def _entries(rows: Table, entry_of: Array, grid: _Grid) -> Array:
 
 
 def _row_order(row_labels: list[str], titles: list[str], lines: Array) -> Array:
-    """The row of each column's vertex. Rows that are merely counted are in order."""
-    n = len(titles)
-    counted = row_labels in (list(map(str, range(n))), list(map(str, range(1, n + 1))))
-    if counted and set(row_labels) != set(titles):
-        return np.arange(n)
-    row_of = dict.fromkeys(titles, -1)
-    for r, label in enumerate(row_labels):
-        if row_of.get(label) != -1:
-            raise LineError(
-                lines[r],
-                f"the row label {text.shown(label)} is repeated or names no column;"
-                " or is a row missing?",
-            )
-        row_of[label] = r
-    return np.array(list(row_of.values()))
+    order, odd = matrices.row_order(row_labels, titles)
+    if odd is not None:
+        label = text.shown(row_labels[odd])
+        cause = f"the row label {label} is repeated or names no column; or is a row missing?"
+        raise LineError(lines[odd], cause)
+    return np.array(order)
 
 
 def _names(cells: list[str], quoted: bool, line: int) -> Sequence[Hashable]:
@@ -201,3 +212,19 @@ def _names(cells: list[str], quoted: bool, line: int) -> Sequence[Hashable]:
         return distinct(labels.from_cells(cells, quoted)[0])
     except GraphError as error:
         raise LineError(line, str(error)) from None
+
+
+def _format(convention: str) -> Format:
+    as_text = partial(render, convention=convention)
+    containers: dict[str, Callable[[PDAG], bytes]] = {
+        NPY: partial(render_npy, convention=convention),
+        ".csv": partial(as_text, delimiter=","),
+        ".tsv": partial(as_text, delimiter="\t"),
+    }
+    reader = partial(parse, convention=convention)
+    return Format(convention, reader, as_text, containers=containers, first_vertex=0)
+
+
+FORMATS = tuple(map(_format, matrices.CONVENTIONS))
+# A matrix that can be read without a convention has shown itself to be causal-learn's.
+_UNNAMED = replace(_format("causal-learn"), parse=_parse_unnamed)

@@ -9,9 +9,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from pdagbench.algorithms.compiled import kernel, loop, routine
-from pdagbench.algorithms.graph.layout import Array
+from pdagbench.algorithms.graph.draft import LineError
+from pdagbench.algorithms.graph.kinds import Field
+from pdagbench.algorithms.graph.layout import Array, Records
+from pdagbench.datasets.cells import from_text
 from pdagbench.datasets.formats import text
-from pdagbench.datasets.formats.text import LineError, byte
+from pdagbench.datasets.formats.text import byte
 
 DELIMITERS = ",;\t| "
 EMPTY = 0  # the number of the text ""
@@ -22,6 +25,23 @@ _SOUND, _UNCLOSED, _AFTER_QUOTE = range(3)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _LONG = np.uint64(1 << 63)
 _NO_KEY = (np.uint64(0), np.uint64(0))
+
+_DIGITS = np.isin(np.arange(256), list(b"0123456789"))
+_IN_NUMBER = np.isin(np.arange(256), list(b"0123456789+-.,eE"))
+_MINUS = ord("-")
+
+# Where the reader stands between two calls of `_fill`.
+_STATE = np.dtype(
+    [
+        ("at", np.int64),  # in the data
+        ("line", np.int64),
+        ("used", np.int64),  # bytes of the pool
+        ("distinct", np.int64),  # texts in the pool
+        ("row", np.int64),
+        ("count", np.int64),  # of cells
+        ("filled", np.int64),  # whether the row so far has a cell that is not empty
+    ]
+)
 
 _Key: TypeAlias = tuple[Any, Any]  # two unsigned words
 
@@ -40,29 +60,38 @@ class Table(NamedTuple):
 
 
 def split(
-    data: bytes, delimiter: str, offset: int = 0, skip: tuple[int, ...] = (), quotes: bool = True
+    data: bytes, delimiter: str, offset: int = 0, scores: tuple[int, ...] = (), quotes: bool = True
 ) -> Table:
     """Split clean text from `offset` on. The delimiter " " is any run of spaces and tabs.
 
-    Spaces around a cell are dropped, and the columns in `skip` read as empty.
+    Spaces around a cell are dropped. In the columns `scores` a number reads as empty: weights and
+    row numbers are all different, and so would be slow to keep.
     """
-    skipped = np.zeros(max(skip, default=-1) + 1, np.bool_)
-    skipped[list(skip)] = True
+    is_score = np.zeros(max(scores, default=-1) + 1, np.bool_)
+    is_score[list(scores)] = True
     fault, line, pool, *arrays = _split(
         text.as_array(data, offset),
         text.line_at(data, offset),
         ord(delimiter),
         _QUOTE if quotes else 0,
-        skipped,
+        is_score,
     )
     if cause := _FAULTS[fault]:
         raise LineError(line, cause)
     return Table(pool[:-1].tobytes().decode().split("\0"), *arrays)
 
 
+def field(title: str, rows: Table, cells: Array) -> Field:
+    """These cells, one for each edge, as the field that `kinds.decide` takes."""
+    occurs = np.zeros(len(rows.texts), np.bool_)
+    occurs[cells] = True
+    values = [from_text(rows.texts[cell]) for cell in np.flatnonzero(occurs).tolist()]
+    return Field(title, values, (np.cumsum(occurs, dtype=np.int32) - 1).take(cells))
+
+
 @kernel
 def _split(
-    data: Array, line: int, delimiter: int, quote: int, skipped: Array
+    data: Array, line: int, delimiter: int, quote: int, is_score: Array
 ) -> tuple[int, int, Array, Array, Array, Array, Array]:
     """Returns a fault and its line, the distinct texts with a NUL after each, and the arrays."""
     most_rows = most_cells = 0
@@ -72,18 +101,19 @@ def _split(
     cells, quoted = np.empty(most_cells, np.int32), np.empty(most_cells, np.bool_)
     starts, lines = np.zeros(most_rows + 1, np.int32), np.empty(most_rows, np.int32)
     pool, slots = np.zeros(len(data) + 2, np.uint8), np.zeros((256, 3), np.uint64)
-    state = np.zeros(7, np.int64)  # see `_fill`
-    state[1], state[2], state[3] = line, 1, 1
+    states = np.zeros(1, _STATE)
+    state = states[0]
+    state.line, state.used, state.distinct = line, 1, 1  # the text "" is there from the start
     fault = _SOUND
-    while fault == _SOUND and state[0] < len(data):
-        if 2 * state[3] >= len(slots):
+    while fault == _SOUND and state.at < len(data):
+        if 2 * state.distinct >= len(slots):
             smaller, slots = slots, np.zeros((4 * len(slots), 3), np.uint64)
             _rehash(smaller, slots)
         out = cells, quoted, starts, lines
-        fault = _fill(data, delimiter, quote, skipped, state, pool, slots, out)
-    rows, count = state[4], starts[state[4]]
-    kept = pool[: state[2]]
-    return fault, state[1], kept, cells[:count], quoted[:count], starts[: rows + 1], lines[:rows]
+        fault = _fill(data, delimiter, quote, is_score, states, pool, slots, out)
+    rows, count = state.row, starts[state.row]
+    kept = pool[: state.used]
+    return fault, state.line, kept, cells[:count], quoted[:count], starts[: rows + 1], lines[:rows]
 
 
 @routine
@@ -91,16 +121,17 @@ def _fill(
     data: Array,
     delimiter: int,
     quote: int,
-    skipped: Array,
-    state: Array,
+    is_score: Array,
+    states: Records,
     pool: Array,
     slots: Array,
     out: tuple[Array, Array, Array, Array],
 ) -> int:
     """Read cells until the text ends or the hash table `slots` is half full. Returns a fault."""
     cells, quoted, starts, lines = out
-    i, line, used, distinct = state[0], state[1], state[2], state[3]
-    row, count, filled = state[4], state[5], state[6]
+    state = states[0]
+    i, line, used, distinct = state.at, state.line, state.used, state.distinct
+    row, count, filled = state.row, state.count, state.filled
     blank = _SPACE if delimiter == _TAB else _TAB  # what counts as space, besides a space
     also_ends = _TAB if delimiter == _SPACE else _NEWLINE
     while i < len(data) and 2 * distinct < len(slots):
@@ -112,7 +143,7 @@ def _fill(
         if in_quotes:
             i, end, line = _copy_quoted(data, i, pool, used, line)
             if i == len(data):
-                state[1] = lines[row]
+                state.line = lines[row]
                 return _UNCLOSED
             key = _key(pool, used, end)
         else:
@@ -127,7 +158,8 @@ def _fill(
             if end < copied:
                 key = _key(pool, used, end)
         cell, filled = EMPTY, filled | (end > used)
-        if end > used and not (column < len(skipped) and skipped[column]):
+        may_skip = column < len(is_score) and is_score[column]
+        if end > used and not (may_skip and _is_number(pool, used, end)):
             cell = _number(key, pool, used, end, slots, distinct)
             if cell == distinct:
                 used, distinct = end + 1, distinct + 1
@@ -143,10 +175,10 @@ def _fill(
         elif byte(data, i) == delimiter:
             i += 1
         elif delimiter != _SPACE or i == before:
-            state[1] = line
+            state.line = line
             return _AFTER_QUOTE
-    state[0], state[1], state[2], state[3] = i, line, used, distinct
-    state[4], state[5], state[6] = row, count, filled
+    state.at, state.line, state.used, state.distinct = i, line, used, distinct
+    state.row, state.count, state.filled = row, count, filled
     return _SOUND
 
 
@@ -155,6 +187,18 @@ def _after_space(data: Array, i: int, blank: int) -> int:
     while byte(data, i) == _SPACE or byte(data, i) == blank:
         i += 1
     return i
+
+
+@loop
+def _is_number(pool: Array, begin: int, end: int) -> bool:
+    """Roughly, but no mark or edge passes, such as "--" or "1--2"."""
+    has_digit = False
+    for j in range(begin, end):
+        c = byte(pool, j)
+        if not _IN_NUMBER[c] or (c == _MINUS and j > begin and byte(pool, j - 1) == _MINUS):
+            return False
+        has_digit |= _DIGITS[c]
+    return has_digit
 
 
 @loop

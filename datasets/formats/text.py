@@ -7,21 +7,13 @@ from itertools import islice
 import numpy as np
 
 from pdagbench.algorithms.compiled import loop
-from pdagbench.algorithms.errors import GraphError
+from pdagbench.algorithms.graph.draft import LineError
 from pdagbench.algorithms.graph.layout import Array
 
 _HEAD_LINES = 100
 HEAD_BYTES = 1 << 14
 _SHOWN = 60
 _ZERO, _NINE = b"09"
-
-
-class LineError(GraphError):
-    """A fault on one line. The caller, who knows the file, adds its name."""
-
-    def __init__(self, line: int, cause: str) -> None:
-        super().__init__(cause)
-        self.line = int(line)
 
 
 def clean(data: bytes) -> bytes:

@@ -1,19 +1,33 @@
 """The thesis's text: a line "n m", an empty line, and m lines "u v" on the vertices 1..n."""
 
+import os
 import re
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from pdagbench.algorithms.compiled import kernel, loop
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph.layout import MAX_EDGES, MAX_VERTICES, Array
+from pdagbench.algorithms.graph.draft import Draft, LineError
+from pdagbench.algorithms.graph.layout import (
+    MAX_EDGES,
+    MAX_VERTICES,
+    UNDIRECTED,
+    Adjacency,
+    Array,
+    children,
+    siblings,
+    vertex_count,
+)
 from pdagbench.algorithms.graph.pdag import (
     PDAG,
     arrays,
-    build,
 )
 from pdagbench.datasets.formats import labels, text
-from pdagbench.datasets.formats.text import LineError, byte, number_at
+from pdagbench.datasets.formats.record import Format
+from pdagbench.datasets.formats.text import byte, number_at
+from pdagbench.datasets.manifest import KINDS
 
 _HEADER = re.compile(rb"[ \t]*(-?\d{1,99})[ \t,;]+(-?\d{1,99})[ \t,;]*\n")
 _NUMBERS = re.compile(rb"[ \t]*-?\d[-+.\deE \t,;]*\n")
@@ -28,7 +42,7 @@ def recognises(data: bytes) -> bool:
     return header is not None and (header[0] != 0 or not data[header[2] :].strip())
 
 
-def parse(data: bytes, undirected: bool = False) -> PDAG:
+def parse(data: bytes, undirected: bool = False) -> Draft:
     """Read each line as an arc, or else as an undirected edge."""
     if (header := _header(data)) is None:
         raise LineError(1, "expected a header with the numbers of vertices and of edge lines")
@@ -55,7 +69,27 @@ def parse(data: bytes, undirected: bool = False) -> PDAG:
             data.count(b"\n"),
             f"the header says {m:,} edge lines, but there are {count:,}; is the file truncated?",
         )
-    return build(range(1, n + 1), ends, 0 if undirected else m)
+    kinds = np.full(m, UNDIRECTED, np.uint8) if undirected else None
+    return Draft(range(1, n + 1), ends.reshape(-1, 2), kinds)
+
+
+def published_format(path: Path) -> str | None:
+    """ "thesis-undirected" for a .txt file in a folder `undirected`, as in the thesis's dataset.
+
+    Only that folder tells that a line is an undirected edge. The nearest folder of a kind counts.
+    """
+    folders = Path(os.path.abspath(path)).parent.parts  # noqa: PTH100 (keeps symlinks' names)
+    kind = next((folder for folder in reversed(folders) if folder in KINDS), None)
+    return "thesis-undirected" if kind == "undirected" and ".txt" in path.suffixes[-2:] else None
+
+
+def refuse_if_published_undirected(graph: PDAG, path: Path) -> None:
+    """For a graph that was read as arcs, though no format was named."""
+    if graph.n_arcs and published_format(path):
+        raise GraphError(
+            "in the thesis's folder `undirected` each line is an undirected edge, and elsewhere an"
+            " arc; name the format thesis-undirected, or thesis for arcs"
+        )
 
 
 def render(graph: PDAG, undirected: bool = False) -> bytes:
@@ -65,7 +99,7 @@ def render(graph: PDAG, undirected: bool = False) -> bytes:
         raise GraphError("the format thesis-undirected cannot hold arcs; use thesis")
     m = graph.n_edges if undirected else graph.n_arcs + 2 * graph.n_edges
     out = np.empty(2 * m * (len(str(graph.n_vertices)) + 1), np.uint8)
-    start = _print(*arrays(graph).adjacency, undirected, out)
+    start = _print(arrays(graph).adjacency, undirected, out)
     return f"{graph.n_vertices} {m}\n\n".encode() + out[start:].data
 
 
@@ -121,14 +155,15 @@ def _after_gap(data: Array, i: int) -> int:
 
 
 @kernel
-def _print(start: Array, adjacent: Array, once: bool, out: Array) -> int:
+def _print(g: Adjacency, once: bool, out: Array) -> int:
     """Fill `out` from its end, the way digits come, and return where the text starts."""
     i = len(out)
-    for u in range(len(start) // 3 - 1, -1, -1):
-        for slot in range(start[3 * u + 3] - 1, start[3 * u + 1] - 1, -1):  # children, siblings
-            if not once or adjacent[slot] > u:
-                i = _prepend(out, i, adjacent[slot] + 1, _NEWLINE)
-                i = _prepend(out, i, u + 1, _SPACE)
+    for u in range(vertex_count(g) - 1, -1, -1):
+        for heads in children(g, u), siblings(g, u):
+            for k in range(len(heads) - 1, -1, -1):
+                if not once or heads[k] > u:
+                    i = _prepend(out, i, heads[k] + 1, _NEWLINE)
+                    i = _prepend(out, i, u + 1, _SPACE)
     return i
 
 
@@ -142,3 +177,15 @@ def _prepend(out: Array, i: int, number: int, separator: int) -> int:
         out[np.uint64(i)] = _ZERO + rest % ten
         rest = np.uint32(rest // ten)
     return i
+
+
+DIRECTED = Format("thesis", parse, render, recognises)
+FORMATS = (
+    DIRECTED,
+    Format(
+        "thesis-undirected",
+        partial(parse, undirected=True),
+        partial(render, undirected=True),
+        results_as="thesis",
+    ),
+)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 import pdagbench as pb
-from pdagbench.cli import graph_files, main
+from pdagbench.cli import main
 from pdagbench.datasets import formats
 
 CHAIN = pb.PDAG.from_edges([("a", "b")], [("b", "c")], "abcd")
@@ -37,7 +38,9 @@ def run(line, code=0):
 
 
 def test_the_help_lists_every_format():
-    assert tuple(formats.FORMATS) == graph_files.FORMATS
+    assert set(formats.READABLE) <= set(
+        re.split(r"[\s,.]+", re.sub(r"-\n\s+", "-", run("extend --help").stdout))
+    )
 
 
 def test_extend_keeps_the_format_unless_told_otherwise():
@@ -69,7 +72,8 @@ def test_a_no_is_explained_and_writes_nothing():
         ("extend absent.csv", "absent.csv"),
         ("extend chain.csv --algorithm best", "best"),
         ("extend chain.csv --algorithm ts", "ts"),
-        ("cpdag chain.csv", "directed"),
+        ("extend chain.csv --format doc", "unknown format 'doc'"),
+        ("extend chain.csv --to csv -o g.png", "does not go with the picture"),
         ("convert chain.csv --to thesis", "--renumber"),
     ],
 )
@@ -99,9 +103,13 @@ def test_convert_renumbers_only_on_request():
     assert pb.read("m.npy", "ges").edges == [(0, 1), (1, 2)]
 
 
-def test_a_file_that_may_list_undirected_edges_once_gets_a_note():
+def test_a_file_that_may_list_undirected_edges_once_needs_its_format():
     Path("undirected").mkdir()
     Path("undirected/g.txt").write_text("3 2\n\n1 2\n3 2\n")
+    assert "thesis-undirected" in run("extend undirected/g.txt", 2).stderr
+    assert pb.read("undirected/g.txt", "thesis").n_arcs == 2
+    pb.write(PATH, "undirected/both-ways.txt")
+    assert pb.read("undirected/both-ways.txt") == PATH
     run("extend undirected/g.txt --format thesis-undirected -o out.txt")
     pb.check(PATH, pb.read("out.txt"))
 

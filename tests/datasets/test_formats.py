@@ -3,12 +3,14 @@ import gzip
 import io
 import json
 import random
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pytest
 
 import pdagbench as pb
+from pdagbench.algorithms.graph.matrices import CONVENTIONS
 from pdagbench.datasets import formats
 from pdagbench.datasets.formats import labels, matrix, table
 
@@ -18,14 +20,15 @@ FROM_ZERO = labels.renumbered(ABCD, 0)
 NAMED_FILES = [
     ("csv", "g.csv"), ("tsv", "g.tsv.gz"), ("headerless", "g.csv"), ("tetrad", "g.txt"),
     ("graphml", "g.graphml"), ("json", "g.json.xz"), ("ges", "g.csv"), ("pcalg", "g.txt"),
-    ("causal-learn", "g.tsv"),
+    ("causal-learn", "g.tsv"), ("dot", "g.dot"), ("dagitty", "g.txt"), ("gml", "g.gml"),
 ]  # fmt: skip
 FILES = [*NAMED_FILES, ("thesis", "g.txt"), ("thesis-undirected", "g.txt"), ("ges", "g.npy")]
-SELF_DESCRIBING = ("thesis", "csv", "tsv", "tetrad", "graphml", "json")
+SELF_DESCRIBING = ("thesis", "csv", "tsv", "tetrad", "graphml", "json", "dot", "dagitty", "gml")
 AWKWARD = [
     "NA", "null", "007", "1", "0", "2.0", "-1", "true", "from", "to", "source", "a b", " a", "a ",
     "", "#", "# x", "a,b", "a;b", "a|b", "a\tb", "a\nb", "a\rb", 'a"b', '"', "=1+1", "'=1+1", "'",
     "-->", "o-o", "a --> b", "1.", "Größe", "变量", "<&>", "x:", "Graph Edges:", "\ufeffa", "\0",
+    "(a)", "a\\", "a\\nb", "&amp;", "%a", "// a", "node", "graph", "x-x", "→", "n0", "\x85",
     "\ud800", "a" * 40, 0, 1, 2, -5, 10**30, 1.5, True, None, (1, ("a", 2)), frozenset("a"), b"a",
 ]  # fmt: skip
 
@@ -88,7 +91,7 @@ def test_any_graph_comes_back_or_is_refused(tmp_path, format, name):
 @pytest.mark.parametrize(("format", "name"), FILES)
 def test_the_empty_graph(tmp_path, format, name):
     empty = pb.PDAG.from_edges()
-    if format in formats.CONVENTIONS and name != "g.npy":
+    if format in CONVENTIONS and name != "g.npy":
         with pytest.raises(pb.GraphError, match="cannot hold the empty graph"):
             pb.write(empty, tmp_path / name, format)
     else:
@@ -254,7 +257,7 @@ def npy(array):
         ('from,to\n"a"x,b\n', "g.csv", None, ":2: .*after a closing"),
         ("from,to\n,b\n", "g.csv", None, ":2: the row has no tail"),
         (ARCS + ARCS, "g.csv", None, ":6: the header is repeated"),
-        ("from,to,type\na,b,-->\nb,c,<->\n", "g.csv", None, ":3: the mark '<->'"),
+        ("from,to,type\na,b,-->\nb,c,<->\n", "g.csv", None, ":3: 1 conflict edge"),
         (TETRAD + "3. c o-> d\n", "g.txt", None, ":7: the mark 'o->'"),
         (TETRAD + "3. c o-o d\n", "g.txt", None, ":7: the mark 'o-o'"),
         (TETRAD + "3. c --> e\n", "g.txt", None, ":7: 'e' is not among"),
@@ -278,7 +281,7 @@ def npy(array):
         ('{"nodes": [], "edges": []}', "g.json", None, ": the key 'directed' is missing"),
         ("[" * 100_000, "g.json", None, ": expected node-link JSON"),
         ("<graphml>\n<graph>", "g.graphml", None, ":2: not valid XML"),
-        ("<svg/>", "g.graphml", None, ": expected one graph"),
+        ("<other/>", "g.graphml", None, ": expected one graph"),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -291,12 +294,14 @@ def test_bad_input_is_refused_in_one_line(read, content, name, format, message):
 def test_damaged_files_raise_nothing_but_graph_errors(read):
     rng, refused = random.Random(3), 0
     samples = [THESIS, ARCS, MATRIX, BARE, TETRAD, formats.dumps(NUMBERED, "csv")]
-    samples += [formats.dumps(ABCD, format) for format in ("json", "graphml")]
+    samples += [
+        formats.dumps(ABCD, format) for format in ("json", "graphml", "dot", "dagitty", "gml")
+    ]
     for _ in range(800):
         content = list(rng.choice(samples))
         for _ in range(rng.randint(1, 4)):
             at = rng.randrange(len(content) + 1)
-            content[at : at + rng.choice([0, 1, 1, 9])] = rng.choice(["", *'\n\t ,;"019-#a:'])
+            content[at : at + rng.choice([0, 1, 1, 9])] = rng.choice(["", *'\n\t ,;"019-#a:[]{}>='])
         try:
             read("".join(content), format=rng.choice([None, None, "ges", *formats.FORMATS]))
         except pb.GraphError:
@@ -318,10 +323,10 @@ def test_size_limits(read, tmp_path, monkeypatch):
 
 
 def test_the_suffix_chooses_the_format(tmp_path):
-    assert formats.format_for(NUMBERED, "g.txt.xz") == "thesis"
-    assert formats.format_for(ABCD, "g.TXT") == "tetrad"
+    assert formats.output_format(NUMBERED, Path("g.txt.xz"), None).name == "thesis"
+    assert formats.output_format(ABCD, Path("g.TXT"), None).name == "tetrad"
     assert list(map(formats.is_graph_file, ["a.txt-p=0.5.txt.xz", "a.md"])) == [True, False]
-    for name, format in ("g.dot", None), ("g.npy", None), ("g.npy", "csv"), ("g.csv", "dot"):
+    for name, format in ("g.doc", None), ("g.npy", None), ("g.npy", "csv"), ("g.csv", "doc"):
         with pytest.raises(pb.GraphError, match="pcalg"):
             pb.write(FROM_ZERO, tmp_path / name, format)
 
@@ -339,5 +344,5 @@ def test_arrows_as_single_characters_are_marks(tmp_path):
     path.write_text("from,to,weight,edge\na,b,0.5,→\nb,c,2,←\n", encoding="utf-8")
     assert pb.read(path).arcs == [("a", "b"), ("c", "b")]
     path.write_text("from,to,edge\na,b,↔\n", encoding="utf-8")
-    with pytest.raises(pb.GraphError, match="'↔' is not a PDAG edge"):
+    with pytest.raises(pb.GraphError, match="1 conflict edge"):
         pb.read(path)
