@@ -29,9 +29,11 @@ if TYPE_CHECKING:
     from pdagbench.algorithms.verify.checker import check
     from pdagbench.algorithms.verify.refusal import NotExtendableError
     from pdagbench.datasets.formats import read, write
+    from pdagbench.harness.entrants.algorithm import Algorithm
 
 __all__ = [
     "PDAG",
+    "Algorithm",
     "GraphError",
     "InputError",
     "InvalidExtensionError",

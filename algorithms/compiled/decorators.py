@@ -14,13 +14,13 @@ from enum import StrEnum
 from functools import cached_property, partial, update_wrapper
 from pathlib import Path
 from time import perf_counter
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from pdagbench.algorithms.compiled import cache, uncompiled
-from pdagbench.algorithms.compiled.fingerprint import fingerprint, names_in
+from pdagbench.algorithms.compiled.fingerprint import fingerprint
 from pdagbench.algorithms.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -105,6 +105,11 @@ def _when() -> Compile:
         raise InputError(f"{_SETTING} is {text!r}, not one of {', '.join(Compile)}") from None
 
 
+def _names_in(code: CodeType) -> set[str]:
+    inner = (_names_in(part) for part in code.co_consts if isinstance(part, CodeType))
+    return set(code.co_names).union(*inner)
+
+
 class _Kernel(partial[Any]):
     """As a `partial`, it passes a call on to the compiled code without a Python frame."""
 
@@ -129,7 +134,9 @@ class _Kernel(partial[Any]):
 
     def _choose(self, *arguments: Any) -> Any:
         with _Process.lock:
-            if (seconds := self._patience(arguments)) > 0:
+            for _attempt in range(2):  # the cache is looked at only if a short try is not enough
+                if (seconds := self._patience(arguments)) <= 0:
+                    break
                 begin = perf_counter()
                 try:
                     return uncompiled.run(self._form(compiled=False), arguments, seconds)
@@ -148,9 +155,9 @@ class _Kernel(partial[Any]):
             return math.inf if when == Compile.NEVER else 0
         if sum(a.size for a in uncompiled.arrays_in(arguments) if a.dtype != bool) > _LARGE:
             return 0
-        if not self._is_cached:
-            return _BEFORE_COMPILING_S - self._spent
-        return 0 if _Process.compiled else _BEFORE_LOADING_S - self._spent
+        if self._spent < _BEFORE_LOADING_S and not _Process.compiled:
+            return _BEFORE_LOADING_S - self._spent
+        return 0 if self._is_cached else _BEFORE_COMPILING_S - self._spent
 
     @cached_property
     def _folder(self) -> Path:
@@ -174,7 +181,7 @@ class _Kernel(partial[Any]):
 
                 function = dispatcher(function, self.options, lambda: self._folder, _announce)
             self._forms[compiled] = function
-            for name in source.__globals__.keys() & names_in(source.__code__):
+            for name in source.__globals__.keys() & _names_in(source.__code__):
                 value = source.__globals__[name]
                 is_kernel = isinstance(value, _Kernel)
                 scope[name] = value._form(compiled) if is_kernel else translate(value)

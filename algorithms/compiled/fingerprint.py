@@ -7,10 +7,10 @@ callee or a constant, and it does not see comments, docstrings, or code that is 
 import dis
 import hashlib
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from re import Pattern
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,14 +26,6 @@ def fingerprint(*roots: object, within: str | tuple[str, ...] = "pdagbench") -> 
     walk = _Walk(within)
     walk.visit(roots)
     return walk.digest.hexdigest()[:16]
-
-
-def names_in(code: CodeType) -> Iterator[str]:
-    """The global names and the attributes that a function uses, in its inner functions too."""
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from names_in(constant)
 
 
 class _Walk:
@@ -56,7 +48,7 @@ class _Walk:
         elif isinstance(item, np.ndarray | np.generic):
             self._write(item.tolist())
         elif isinstance(item, CodeType):
-            self.visit(_meaning(item))
+            self.visit(_read(item)[:2])
         elif id(item) in self._met:
             self._write(self._met[id(item)][0])
         else:
@@ -68,7 +60,8 @@ class _Walk:
             return item.__name__
         if isinstance(item, FunctionType) and self._follows(item.__globals__.get("__name__")):
             cells = [cell.cell_contents for cell in item.__closure__ or ()]
-            return item.__code__, item.__defaults__, item.__kwdefaults__, cells, self._named(item)
+            named = [*self._named(item)]
+            return item.__code__, item.__defaults__, item.__kwdefaults__, cells, named
         if isinstance(item, type) and self._follows(item.__module__):
             # Python adds the other special names itself, some of them only on first use.
             members = {k: v for k, v in vars(item).items() if k[:2] != "__" or callable(v)}
@@ -85,18 +78,14 @@ class _Walk:
             return type(item), getattr(item, "__dict__", None)
         return getattr(item, "__qualname__", type(item).__qualname__)
 
-    def _named(self, function: FunctionType) -> list[tuple[str, object]]:
+    def _named(self, function: FunctionType) -> Iterator[object]:
         """What its global names stand for, and its `module.name`s."""
-        names = dict.fromkeys(name for name in names_in(function.__code__) if name[:2] != "__")
-        found: list[tuple[str, object]] = []
-        scopes = [function.__globals__]
-        for scope in scopes:
-            for name, value in ((name, scope[name]) for name in names if name in scope):
-                found.append((name, value))
-                is_ours = isinstance(value, ModuleType) and self._follows(value.__name__)
-                if is_ours and all(vars(value) is not known for known in scopes):
-                    scopes.append(vars(value))
-        return found
+        for name, *attributes in _read(function.__code__).globals:
+            value = None if name == "__file__" else function.__globals__.get(name)  # it may move
+            for attribute in attributes:
+                if isinstance(value, ModuleType) and self._follows(value.__name__):
+                    value = getattr(value, attribute)
+            yield value
 
     def _follows(self, module: str | None) -> bool:
         return (module or "").startswith(self._within)
@@ -105,14 +94,28 @@ class _Walk:
         self.digest.update(f"{value!r}\0".encode(errors="backslashreplace"))
 
 
-def _meaning(code: CodeType) -> object:
-    """The instructions, with each constant by its value: a docstring shifts their numbers."""
-    instructions, constants, high = bytearray(code.co_code), [], 0
-    for i in range(0, len(instructions), 2):
-        operation, argument = instructions[i], high | instructions[i + 1]
-        high = argument << 8 if operation == dis.EXTENDED_ARG else 0
-        if operation in dis.hasconst:
-            constants.append(code.co_consts[argument])
-            instructions[i + 1] = 0
-    arguments = code.co_argcount, code.co_varnames
-    return bytes(instructions), constants, code.co_names, arguments, code.co_exceptiontable
+class _Reading(NamedTuple):
+    instructions: str
+    constants: list[object]  # by value, since a docstring shifts their numbers
+    globals: list[list[str]]  # each name, with the attributes that follow it
+
+
+@cache
+def _read(code: CodeType) -> _Reading:
+    words: list[object] = [code.co_argcount, code.co_varnames, code.co_exceptiontable]
+    constants, names, chain = [], [], []
+    for instruction in dis.get_instructions(code):
+        operation, value = instruction.opname, instruction.argval
+        if operation == "LOAD_GLOBAL":
+            names.append(chain := [value])
+        elif operation in ("LOAD_ATTR", "LOAD_METHOD"):
+            chain.append(value)
+        elif operation != "EXTENDED_ARG":
+            chain = []
+        if instruction.opcode in dis.hasconst:
+            constants.append(code.co_consts[instruction.arg or 0])
+            names += _read(value).globals if isinstance(value, CodeType) else []
+            words.append(operation)
+        else:
+            words.append((operation, instruction.arg))
+    return _Reading(repr((words, code.co_names)), constants, names)

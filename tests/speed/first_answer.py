@@ -25,7 +25,7 @@ list(pb.parent_sets(g, g.edges[0][0]))
 pb.with_knowledge(g, required=dag.arcs[::5])
 pb.PDAG.from_matrix(g.to_matrix("ges"), "ges")
 try:
-    pb.extend(pb.PDAG.from_edges([*g.arcs, (1, 2), (4, 3)], [*g.edges, (2, 3)]))
+    pb.extend(pb.PDAG.from_edges([*g.arcs, ("a", "b"), ("d", "c")], [*g.edges, ("b", "c")]))
 except pb.NotExtendableError as error:
     str(error)
 """

@@ -1,6 +1,5 @@
 """Rows that set the library beside the fastest peers, from and to plain Python lists."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from importlib.util import find_spec
@@ -12,18 +11,19 @@ from sample import Sample
 import pdagbench as pb
 from pdagbench.generators import families
 from pdagbench.generators.chordal import subtree_graph
-from pdagbench.harness.entrants.peers import PEERS
+from pdagbench.generators.networks import network
 
-EXTENSION_SIZES = (5, 30, 100, 300, 3000)
+EXTENSION_SIZES = (5, 10, 15, 30, 100, 300, 3000)
 NETWORKS = ("cancer", "asia", "alarm", "pathfinder", "andes", "link", "munin")
-# Classes of 1,000 DAGs or more that cliquepicking lists within seconds. It panics on a complete
-# graph, and the real classes of that size would take it gigabytes.
+REAL_CLASSES = ("child", "sachs", "hepar2", "win95pts", "andes")
+# Classes that cliquepicking lists within seconds. It panics on a complete graph.
 CLASSES = {
     "matching of 24": lambda: families.matching(24),
     "clique of 6 with leaves": lambda: families.clique_with_leaves(12),
     "6 triangles on a hub": lambda: families.friendship(13),
     "barbell of 10": lambda: families.barbell(10),
     "subtree graph of 12": lambda: subtree_graph(12, 2, seed=3),
+    **{name: lambda name=name: pb.cpdag(network(name)) for name in REAL_CLASSES},
 }
 
 
@@ -35,10 +35,13 @@ def cases() -> Iterator[Case]:
     yield Case(f"{name}, real", ours, peers, NETWORKS, lacks=_lacks(*peers, "pgmpy"))
 
     peer = {"cliquepicking.mec_list_dags": cache(_for_each_dag(timed, _cliquepicking))}
-    for lister in (pb.extensions, pb.extension_batches):
-        ours = _for_each_dag(traced, lambda s, lister=lister: deque(lister(_class_of(s)), 0))
-        name = f"peers: {lister.__name__}"
-        yield Case(name, ours, peer, tuple(CLASSES), "DAGs", _lacks("cliquepicking"))
+    ours = _for_each_dag(traced, lambda s: [dag.arcs for dag in pb.extensions(_class_of(s))])
+    name, lacks = "peers: all extensions as arc lists", _lacks("cliquepicking", "pgmpy")
+    yield Case(name, ours, peer, tuple(CLASSES), "DAGs", lacks)
+
+    peers = {"andrey": partial(timed, _andreys_cpdag), "ges": partial(timed, _ges_cpdag)}
+    ours, name = partial(traced, _cpdag), "peers: a matrix to its CPDAG's matrix"
+    yield Case(name, ours, peers, (5, 10, 30, 100), lacks=_lacks(*peers))
 
 
 def _lacks(*modules: str) -> str:
@@ -70,7 +73,34 @@ def _andrey(sample: Sample) -> list:
 
 
 def _cliquepicking(sample: Sample) -> list:
-    return _prepared(sample)()
+    from cliquepicking import mec_list_dags
+
+    return mec_list_dags(_both_ways(sample))
+
+
+def _cpdag(sample: Sample) -> np.ndarray:
+    return pb.cpdag(pb.PDAG.from_matrix(_matrices(sample)[0], "ges")).to_matrix("ges")
+
+
+def _ges_cpdag(sample: Sample) -> np.ndarray:
+    from ges.utils import dag_to_cpdag
+
+    return dag_to_cpdag(_matrices(sample)[0])
+
+
+def _andreys_cpdag(sample: Sample) -> np.ndarray:
+    from andrey.core.orient import dag2cpdag
+
+    return dag2cpdag(_matrices(sample)[1])
+
+
+@cache
+def _matrices(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+    """The DAG as a 0/1 matrix, and with andrey's marks."""
+    from andrey.core.orient import ARROW, TAIL
+
+    matrix = sample.dag.to_matrix("ges")
+    return matrix, (TAIL * matrix + ARROW * matrix.T).astype(np.int8)
 
 
 @cache
@@ -79,8 +109,10 @@ def _class_of(sample: Sample) -> pb.PDAG:
 
 
 @cache
-def _prepared(sample: Sample) -> Callable[[], list]:
-    return PEERS["cliquepicking"].prepare(_class_of(sample))
+def _both_ways(sample: Sample) -> list:
+    graph = _class_of(sample)
+    edges = graph.edge_array()
+    return list(map(tuple, np.vstack((graph.arc_array(), edges, edges[:, ::-1])).tolist()))
 
 
 def _for_each_dag(measure: Callable[[Job, Sample], Reading], job: Job) -> Measure:
