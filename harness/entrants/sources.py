@@ -143,16 +143,16 @@ def _mapped(pid: int) -> Iterator[str]:
 
 
 def _in_command(command: Any) -> Iterator[str]:
-    """The programs and scripts that a command names."""
+    """The programs and scripts that a command names, and those beside a script, which it may load."""
     words = [command] if isinstance(command, str | bytes | os.PathLike) else list(command)
     words = list(map(os.fsdecode, words))
     with suppress(ValueError):
         words += shlex.split(words[0]) if len(words) == 1 else []
     for word in words:
-        if found := shutil.which(word):
+        if word.lower().endswith(_CODE_SUFFIXES) and os.access(word, os.R_OK):
+            yield from map(str, sorted(Path(word).parent.glob(f"*{Path(word).suffix}")))
+        elif found := shutil.which(word):
             yield found
-        elif word.lower().endswith(_CODE_SUFFIXES) and os.access(word, os.R_OK):
-            yield word
 
 
 def _is_installed(path: Path) -> bool:

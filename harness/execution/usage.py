@@ -72,7 +72,7 @@ class Peak:
 
 @contextmanager
 def peak(pids: list[int], calls_to_come: int) -> Iterator[Peak]:
-    """By how much the resident memory of these processes rises at most."""
+    """By how much the resident memory of these processes rises at most, files and code aside."""
     found, before = Peak(), None
     # The heap keeps what earlier calls have freed, where this one could grow unseen.
     held = _resident([os.getpid()], b"VmRSS:")
@@ -82,10 +82,11 @@ def peak(pids: list[int], calls_to_come: int) -> Iterator[Peak]:
     with suppress(OSError):
         for pid in pids:
             Path(f"/proc/{pid}/clear_refs").write_bytes(b"5")  # resets VmHWM
-        before = _resident(pids, b"VmRSS:")
+        before, code = _resident(pids, b"VmRSS:"), _resident(pids, b"RssFile:")
     yield found
     if before is not None:
-        found.added_bytes = max(0, _resident(pids, b"VmHWM:") - before)
+        paged_in = _resident(pids, b"RssFile:") - code
+        found.added_bytes = max(0, _resident(pids, b"VmHWM:") - before - paged_in)
         # Each of the calls to come keeps its result, and should not pay for the trimming.
         size = min(found.added_bytes, released // calls_to_come, _MAX_PIECE_BYTES)
         with suppress(MemoryError):
