@@ -183,6 +183,18 @@ def undirected_adjacency(begin: Array, adjacent: Array) -> Adjacency:
 
 
 @kernel
+def renumbered(g: Adjacency, order: Array, place: Array) -> Adjacency:
+    """The graph with `order[i]` renamed i, which is its `place`. The runs are not sorted again."""
+    start, adjacent, size = np.zeros(len(g[0]), np.int32), np.empty(len(g[1]), np.uint32), 0
+    for i, v in enumerate(order):
+        for run in range(END):
+            for u in _runs(g, 3 * v + run, 3 * v + run + 1):
+                adjacent[size], size = place[u], size + 1
+            start[3 * i + run + 1] = size
+    return start, adjacent
+
+
+@kernel
 def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array, int, Adjacency]:
     """Sort and merge edges, given as flat in-range ends with the arcs first, in O(n + m).
 
