@@ -24,7 +24,7 @@ def causal_dag(n: int, k: int, v_share: float, scale_free: bool = False, *, seed
     require_count("n", n, STEM)
     require_count("k", k, 2, n)
     require_share("v_share", v_share)
-    require_size(n * k)
+    require_size(n, n * k)
     rng = stream(seed)
     collider = np.zeros(n, bool)
     collider[STEM:] = rng.permutation(n - STEM) < round(v_share * (n - STEM))

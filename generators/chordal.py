@@ -29,7 +29,7 @@ def subtree_dag(n: int, k: int, *, seed: int) -> PDAG:
     """An extension of `subtree_graph` with the same arguments, known by construction."""
     require_count("n", n, 1)
     require_count("k", k, 1, n)
-    require_size(min(n * n, n * k * k) / 2)
+    require_size(n, min(n * n, n * k * k) / 2)
     rng = stream(seed)
     nodes = np.arange(n)
     parents = (rng.random_sample(n - 1) * nodes[1:]).astype(np.int64)
@@ -80,7 +80,7 @@ def peo_graph(n: int, k: int, *, seed: int) -> PDAG:
     """
     require_count("n", n, 1)
     require_count("k", k, 1, n)
-    require_size(PEO_DENSITY * n * n if k > 1 else n)
+    require_size(n, PEO_DENSITY * n * n if k > 1 else n)
     rng = random.Random(valid_seed(seed))
     inherited: defaultdict[int, set[int]] = defaultdict(set)
     lower_ends, counts = array("I"), np.zeros(n, np.int64)
@@ -90,7 +90,7 @@ def peo_graph(n: int, k: int, *, seed: int) -> PDAG:
             lower.add(rng.randrange(v))
         lower_ends.extend(lower)
         counts[v] = len(lower)
-        require_size(len(lower_ends))
+        require_size(n, len(lower_ends))
         if lower:
             # The largest comes next, and makes a clique of what it inherits.
             heir = max(lower)

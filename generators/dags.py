@@ -33,7 +33,8 @@ def ranked_dag(
         require_count(f"the greatest {name}", most, least)
     require_count("layers × width", layers[1] * width[1], 1, MAX_VERTICES - 1)
     require_share("density", density)
-    require_size(density * pair_count(layers[1] * width[1] + 1))
+    most = layers[1] * width[1] + 1
+    require_size(most, density * pair_count(most))
     rng, counts = random.Random(valid_seed(seed)), stream(seed)
     n, arcs = 1, []
     for _ in range(rng.randint(*layers)):
@@ -52,7 +53,7 @@ def rejection_dag(n: int, m: int, *, seed: int) -> PDAG:
     """
     require_count("n", n, 1)
     require_count("m", m, 0, pair_count(n))
-    require_size(m)
+    require_size(n, m)
     return numbered(n, _draw_acyclic(n, m, valid_seed(seed)))
 
 

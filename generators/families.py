@@ -11,12 +11,14 @@ from pdagbench.generators.common import numbered, pair_count, require_count, req
 def path(n: int) -> PDAG:
     """1 - 2 - ... - n."""
     require_count("n", n, 1)
+    require_size(n, n - 1)
     return numbered(n, edges=_pairs(np.arange(n - 1), np.arange(1, n)))
 
 
 def complete(n: int) -> PDAG:
     """Every pair is adjacent."""
     require_count("n", n, 1)
+    require_size(n, pair_count(n))
     return numbered(n, edges=_clique(n))
 
 
@@ -29,7 +31,8 @@ def complete_path(n: int) -> PDAG:
 
 def matching(n: int) -> PDAG:
     """1 - 2, 3 - 4, and so on. No graph with as few edges has more extensions."""
-    return numbered(n, edges=np.arange(2 * _half(n)).reshape(-1, 2))
+    require_size(n, _half(n))
+    return numbered(n, edges=np.arange(n).reshape(-1, 2))
 
 
 def star(n: int) -> PDAG:
@@ -41,7 +44,7 @@ def hubs(n: int, k: int) -> PDAG:
     """Each of the vertices 1..k is adjacent to all others."""
     require_count("n", n, 1)
     require_count("k", k, 1, n)
-    require_size(pair_count(n) - pair_count(n - k))
+    require_size(n, pair_count(n) - pair_count(n - k))
     spokes = [_pairs(hub, np.arange(hub + 1, n)) for hub in range(k)]
     return numbered(n, edges=np.vstack(spokes))
 
@@ -54,6 +57,7 @@ def double_star(n: int, centres: tuple[int, int] = (1, 2)) -> PDAG:
     first, second = centres[0] - 1, centres[1] - 1
     if first == second:
         raise GraphError(f"the centres must differ, got {centres}")
+    require_size(n, n - 1)
     leaves = np.delete(np.arange(n), [first, second])
     spokes = _pairs(np.repeat([first, second], half - 1), leaves)
     return numbered(n, edges=np.vstack((spokes, [first, second])))
@@ -64,6 +68,7 @@ def friendship(n: int) -> PDAG:
     require_count("n", n, 3)
     if n % 2 == 0:
         raise GraphError(f"n must be odd, got {n}")
+    require_size(n, 3 * (n // 2))
     others = np.arange(1, n)
     return numbered(n, edges=np.vstack((_pairs(0, others), others.reshape(-1, 2))))
 
@@ -71,6 +76,7 @@ def friendship(n: int) -> PDAG:
 def clique_with_leaves(n: int) -> PDAG:
     """A clique on the lower half, in which each member has its own leaf in the upper half."""
     half = _half(n)
+    require_size(n, pair_count(half) + half)
     members = np.arange(half)
     return numbered(n, edges=np.vstack((_clique(half), _pairs(members, members + half))))
 
@@ -81,7 +87,7 @@ def barbell(n: int, bridge: tuple[int, int] | None = None) -> PDAG:
     low, high = bridge or (1, n)
     require_count("the lower end of the bridge", low, 1, half)
     require_count("the upper end of the bridge", high, half + 1, n)
-    require_size(2 * pair_count(half))
+    require_size(n, 2 * pair_count(half))
     clique = _clique(half)
     return numbered(n, edges=np.vstack((clique, clique + half, [low - 1, high - 1])))
 
@@ -90,7 +96,7 @@ def clique_chain(n: int, k: int) -> PDAG:
     """Cliques of k consecutive vertices, each starting at the last vertex of the one before."""
     require_count("n", n, 2)
     require_count("k", k, 2, n)
-    require_size(n * k / 2)
+    require_size(n, n * k / 2)
     pairs = (np.arange(0, n - 1, k - 1)[:, None, None] + _clique(k)).reshape(-1, 2)
     return numbered(n, edges=pairs[pairs[:, 1] < n])
 
@@ -103,7 +109,6 @@ def _half(n: int) -> int:
 
 
 def _clique(n: int) -> Array:
-    require_size(pair_count(n))
     return np.column_stack(np.triu_indices(n, 1))
 
 

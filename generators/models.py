@@ -20,7 +20,7 @@ def erdos_renyi(n: int, density: float, *, seed: int) -> PDAG:
     """G(n, p): each pair is an undirected edge with probability `density`."""
     require_count("n", n, 1)
     require_share("density", density)
-    require_size(density * pair_count(n))
+    require_size(n, density * pair_count(n))
     return _undirected(nx.fast_gnp_random_graph(n, density, valid_seed(seed)))
 
 
@@ -28,7 +28,7 @@ def erdos_renyi_edges(n: int, m: int, *, seed: int) -> PDAG:
     """G(n, m): m undirected edges, chosen uniformly."""
     require_count("n", n, 1)
     require_count("m", m, 0, pair_count(n))
-    require_size(m)
+    require_size(n, m)
     return _undirected(nx.gnm_random_graph(n, m, valid_seed(seed)))
 
 
@@ -36,7 +36,7 @@ def barabasi_albert(n: int, k: int, *, seed: int) -> PDAG:
     """Vertex k + 1 joins 1..k, and each later one joins k earlier ones, drawn by degree."""
     require_count("n", n, 2)
     require_count("k", k, 1, n - 1)
-    require_size((n - k) * k)
+    require_size(n, (n - k) * k)
     start = nx.star_graph([k, *range(k)])
     return _undirected(nx.barabasi_albert_graph(n, k, valid_seed(seed), start))
 
@@ -67,7 +67,7 @@ def _require_ring(n: int, k: int, beta: float) -> None:
     require_count("n", n, 3)
     require_count("k", k, 2, n - 1)
     require_share("beta", beta)
-    require_size(n * (k // 2))
+    require_size(n, n * (k // 2))
 
 
 def _undirected(graph: "nx.Graph[int]") -> PDAG:

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 ABSENT = "–"
+DISTURBED = "†"
 Column: TypeAlias = tuple[str, Callable[[Any], str]]  # a heading, and how to write a value
 
 
@@ -33,7 +34,7 @@ class Table(Block):
 
 
 def factor(value: float) -> str:
-    return f"{rounded(value)}×"
+    return f"{rounded(value)}×" if np.isfinite(value) else "∞"
 
 
 def rounded(value: float) -> str:

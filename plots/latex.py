@@ -33,7 +33,7 @@ _LIGATURE = re.compile(r"([-,'])(?=\1)")
 
 def as_latex(table: Table) -> str:
     """Only the `tabular`, so that the paper chooses its place and its caption."""
-    columns = "".join(_alignment(cells) for _, cells in table.shown.items())
+    columns = "".join(_alignment(map(str, cells)) for _, cells in table.shown.items())
     lines = [
         f"% {_escaped(table.title)}",
         f"% {_escaped(table.caption)}",
@@ -55,8 +55,8 @@ def _alignment(cells: Iterable[str]) -> str:
     return "r" if any(re.fullmatch(r"[\d.,]+[×%]?†?( \(.*\))?", cell) for cell in filled) else "l"
 
 
-def _line(cells: Iterable[str]) -> str:
-    return " & ".join(map(_escaped, cells)) + r" \\"
+def _line(cells: Iterable[object]) -> str:
+    return " & ".join(_escaped(str(cell)) for cell in cells) + r" \\"
 
 
 def _escaped(text: str) -> str:

@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullLocator
 from matplotlib.transforms import offset_copy
 
+from pdagbench.harness.kinds import Status
 from pdagbench.plots.content import rounded, short_count
 from pdagbench.plots.style import WIDTH, Style, shorten
 
@@ -38,28 +39,33 @@ def new_figure(
 def curves(
     ax: Axes, rows: pd.DataFrame, x: str, y: str = "median_s", unit: float = MS, joined: bool = True
 ) -> None:
-    """Draw the seconds in column `y` in that unit, and the failures above them."""
+    """Draw column `y` times `unit`, ring what was disturbed, and mark the failures above."""
     for _, own in rows.sort_values(x).groupby("algorithm", observed=True):
         style: Style = own["style"].iloc[0]
-        values = unit * own[y].where(own["status"] == "ok")
+        values = unit * own[y].where(own["status"] == Status.OK)
         ax.plot(own[x], values, **look(style, joined))
         if y == "median_s":
             low, high = (unit * own[end].where(values.notna()) for end in ("min_s", "max_s"))
             ax.vlines(own[x], low, high, color=style.colour, linewidth=0.7)
+    if len(disturbed := rows[rows["disturbed"]]):
+        ax.scatter(disturbed[x], unit * disturbed[y], 70, "none", edgecolors="#777777", lw=0.6)
     _mark_failures(ax, rows, x)
 
 
 def add_title(ax: Axes, title: str, rows: pd.DataFrame) -> None:
     """Leave room for each kind of failure in `rows`, the whole figure's, so that titles align."""
-    ax.set_title(shorten(title), pad=5 + STRIP * len(set(rows["status"]) - {"ok"}), y=1)
+    ax.set_title(shorten(title), pad=5 + STRIP * len(set(rows["status"]) - {Status.OK}), y=1)
 
 
 def reading_help(
     rows: pd.DataFrame, marks: str = "Markers are medians, and whiskers span the measurements."
 ) -> str:
     """The part of a caption that explains `curves`."""
-    failures = " A call that gave no time is marked above its panel, with the reason."
-    return marks if (rows["status"] == "ok").all() else marks + failures
+    if (rows["status"] != Status.OK).any():
+        marks += " A call that gave no time is marked above its panel, with the reason."
+    if rows["disturbed"].any():
+        marks += " A ring marks a measurement that other work on the machine disturbed."
+    return marks
 
 
 def look(style: Style, joined: bool = True) -> dict[str, Any]:
@@ -106,7 +112,7 @@ def _label_decades(axis: Axis, form: Callable[[float], str], most: int) -> None:
 
 def _mark_failures(ax: Axes, rows: pd.DataFrame, x: str) -> None:
     """A row above the panel for each status but "ok"."""
-    failed = rows[rows["status"] != "ok"].sort_values("algorithm")
+    failed = rows[rows["status"] != Status.OK].sort_values("algorithm")
     figure = ax.get_figure(root=True)
     for strip, (status, cells) in enumerate(failed.groupby("status")):
         height = STRIP * (strip + 0.6)

@@ -1,11 +1,17 @@
 """One colour and one marker for each algorithm, and the look of all figures."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Mapping
 from itertools import cycle
 from typing import Any, NamedTuple
 
+from pdagbench.harness.entrants.algorithm import ANY
+from pdagbench.harness.kinds import Origin
+from pdagbench.harness.runs.about import Entrant
+from pdagbench.harness.tasks import TASKS
+
 WIDTH = 7.2  # inches: the text width of a two-column paper
-LABEL_LENGTH = 40
+LABEL_LENGTH = 100  # characters of a label that the user chose
 
 RC: dict[str, Any] = {
     "text.parse_math": False,  # names are the user's text
@@ -41,7 +47,7 @@ class Style(NamedTuple):
 
 
 # The colours are Okabe and Ito's and Paul Tol's. The markers tell the algorithms apart as well,
-# and those for one class of graphs have dotted lines.
+# and those for one class of graphs have dotted lines. An algorithm needs no entry here.
 _AUTO = Style("auto", "#000000", "*")
 BUILT_IN = {
     "dt": Style("DT", "#d55e00", "o"),
@@ -57,27 +63,33 @@ BUILT_IN = {
     "lbfs": Style("LBFS", "#117733", ">", ":"),
     "cpdag": Style("CPDAG", "#44aa99", "d", ":"),
     "mpdag": Style("MPDAG", "#888888", "H", ":"),
-    "auto": _AUTO,
     "enum-meek": Style("meek (Listing 3.9)", "#aa4499", "X"),
     "enum-source": Style("source (Listing 3.12)", "#009e73", "D"),
-    "enum-auto": _AUTO,
     "closure-rules": Style("Meek's rules", "#aa4499", "X"),
-    "closure-auto": _AUTO,
+    **{task.ours: _AUTO for task in TASKS.values()},
 }
-# Four colours and five markers make twenty pairs.
-_OTHER_COLOURS = ("#663333", "#225522", "#ee3377", "#555555")
-_OTHER_MARKERS = ("x", "1", "2", "3", "4")
+# Seven colours and six markers make 42 pairs.
+_OTHER_COLOURS = ("#ee3377", "#225522", "#663333", "#0099bb", "#997700", "#7744cc", "#555555")
+_OTHER_MARKERS = ("x", "+", "1", "2", "3", "4")
 
 
-def styles(algorithms: Iterable[str]) -> dict[str, Style]:
-    """The built-in algorithms in their fixed order, then the others, with dashed lines."""
-    names = set(algorithms)
-    others = zip(sorted(names - set(BUILT_IN)), cycle(_OTHER_COLOURS), cycle(_OTHER_MARKERS))
-    known = {name: style for name, style in BUILT_IN.items() if name in names}
-    return known | {name: Style(shorten(name), hue, mark, "--") for name, hue, mark in others}
+def styles(entrants: Mapping[str, Entrant]) -> dict[str, Style]:
+    """The algorithms with a fixed look in their order, then the others in the order of the run."""
+    looks = {name: style for name, style in BUILT_IN.items() if name in entrants}
+    others = [name for name in entrants if name not in BUILT_IN]
+    for name, colour, marker in zip(others, cycle(_OTHER_COLOURS), cycle(_OTHER_MARKERS)):
+        line = "-" if entrants[name].origin == Origin.BUILT_IN else "--"
+        dashes = line if entrants[name].accepts == ANY else ":"
+        looks[name] = Style(shorten(name), colour, marker, dashes)
+    labels = Counter(entrant.label for entrant in entrants.values())
+    for name, entrant in entrants.items():
+        if label := entrant.label:
+            legend = label if labels[label] == 1 else f"{label} ({name})"
+            looks[name] = looks[name]._replace(legend=shorten(legend, LABEL_LENGTH))
+    return looks
 
 
-def shorten(name: str) -> str:
+def shorten(name: str, length: int = 40) -> str:
     """A name on one line. The end of a long one is kept, since paths differ there."""
     line = " ".join(name.split())
-    return line if len(line) <= LABEL_LENGTH else f"…{line[1 - LABEL_LENGTH :]}"
+    return line if len(line) <= length else f"…{line[1 - length :]}"

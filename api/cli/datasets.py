@@ -13,17 +13,33 @@ import click
     help="thesis, figures, causal, networks, scale, enumeration or regress.",
 )
 @click.option(
+    "--experiment",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="An experiment's file, instead of a suite.",
+)
+@click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     default="datasets/generated",
     show_default=True,
     help="The dataset folder. Suites may share one.",
 )
-def generate(suite: str, out: Path) -> None:
+@click.pass_context
+def generate(ctx: click.Context, suite: str, experiment: Path | None, out: Path) -> None:
     """Write a suite's graphs and manifest. Files that are up to date are left alone."""
     from pdagbench.datasets import store
 
-    click.echo(f"{len(store.generate(suite, out)):,} instances of {suite} in {out}")
+    if experiment is None:
+        instances = store.generate(suite, out)
+    elif ctx.get_parameter_source("suite") == click.core.ParameterSource.DEFAULT:
+        from pdagbench.harness.experiments.file import read_experiment
+
+        read = read_experiment(experiment)
+        suite, out = read.name, read.folder(out)
+        instances = store.generate(read.suite, out)
+    else:
+        raise click.UsageError("give either --suite or --experiment")
+    click.echo(f"{len(instances):,} instances of {suite} in {out}")
 
 
 COMMANDS = [generate]

@@ -14,11 +14,24 @@ import click
     show_default=True,
     help="The report's folder. An earlier report in it is replaced; other files are left alone.",
 )
-def figures(run: Path, out: Path) -> None:
-    """Draw the figures of a run, and write its report as HTML and Markdown."""
+@click.option(
+    "--algorithm",
+    "algorithms",
+    multiple=True,
+    metavar="A",
+    help="Show only these: a name or label in the run, `builtin` or `peers`. Repeatable.",
+)
+@click.option(
+    "--experiment",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Take the figures from this file, and not from the one that the run was measured with.",
+)
+def figures(run: Path, out: Path, algorithms: tuple[str, ...], experiment: Path | None) -> None:
+    """Draw the figures of a run, and write its report as HTML and Markdown, with LaTeX tables."""
     from pdagbench.plots.report import write_report
 
-    drawn = sum(file.suffix == ".png" for file in write_report(run, out))
+    files = write_report(run, out, algorithms, experiment)
+    drawn = sum(file.suffix == ".png" for file in files)
     click.echo(f"{out / 'report.html'}, report.md and {drawn} figure{'s' * (drawn != 1)}")
 
 

@@ -37,6 +37,11 @@ def _shard(
 @click.command()
 @click.option("--suite", help="A suite from `pdagbench list`, generated as needed.")
 @click.option("--dataset", type=_FOLDER, help="A folder of graph files, instead of a suite.")
+@click.option(
+    "--experiment",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A TOML file of generators, algorithms and figures, instead of a suite.",
+)
 @click.option("--out", type=_FOLDER, default="results/latest", show_default=True, help="The run.")
 @click.option(
     "--algorithm",
@@ -85,6 +90,7 @@ def bench(
     *,
     suite: str | None,
     dataset: Path | None,
+    experiment: Path | None,
     out: Path,
     specs: tuple[str, ...],
     only: tuple[str, ...],
@@ -96,19 +102,22 @@ def bench(
     format: str | None,
     generated: Path,
 ) -> None:
-    """Time and check algorithms on a suite or a folder of graphs.
+    """Time and check algorithms on a suite, a folder of graphs or an experiment.
 
     Measures only what the run lacks, so the same command resumes it. Exits 1 on a wrong answer.
     """
-    if (suite is None) == (dataset is None):
-        raise click.UsageError("give either --suite or --dataset")
-    if format and suite:
+    if [suite, dataset, experiment].count(None) != 2:
+        raise click.UsageError("give either --suite or --dataset or --experiment")
+    if format and not dataset:
         raise click.UsageError("--format goes with --dataset")
     try:
         from pdagbench.harness.bench import bench as measure
+        from pdagbench.harness.experiments.file import read_experiment
         from pdagbench.harness.selection import Selection
 
-        selection = Selection(dataset or generated, suite, format, specs, only, shard)
+        declared = read_experiment(experiment) if experiment else None
+        folder = declared.folder(generated) if declared else dataset or generated
+        selection = Selection(folder, suite, format, specs, only, shard, declared)
         summary = measure(selection, out, timeout, memory, jobs, again)
     except KeyboardInterrupt:
         without = " without --again" if again else ""

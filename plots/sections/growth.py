@@ -1,15 +1,18 @@
-"""How time grows: with size, with the share of v-structures, and in enumeration and closure."""
+"""How each task's times grow with size, and those of extension with the share of v-structures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from pdagbench.harness.kinds import Origin
+from pdagbench.harness.tasks.task import Measure, Task
 from pdagbench.plots.content import ABSENT, Block, Picture, Table, factor
-from pdagbench.plots.measurements import PEER, extenders, numbers
+from pdagbench.plots.measurements import extenders, numbers, unlike_results
 from pdagbench.plots.panels import (
-    US,
+    MS,
     add_legend,
     add_title,
     curves,
@@ -18,119 +21,110 @@ from pdagbench.plots.panels import (
     new_figure,
     reading_help,
 )
-from pdagbench.plots.statistics import power_law, worst_tenfold
+from pdagbench.plots.statistics import by_size, power_law, worst_tenfold
 
-TIME = {"median_s": "Time"}
-SIZE = "Vertices + edges"
-DELAYS = {"first_s": "First DAG", "mean_delay_s": "Mean delay", "worst_delay_s": "Worst delay"}
-
-
-def extension(rows: pd.DataFrame) -> Iterator[Block]:
-    rows = extenders(rows)
-    ours = rows[rows["origin"] != PEER]
-    if len(series := ours[ours["series"] != ""]):
-        caption = f"A timeout skips the larger graphs of its series. {reading_help(series)}"
-        figure = _against_size(series, "series", 4)
-        yield Picture("scale", "Time against size", caption, numbers(series, "series"), figure)
-        yield from _exponents(series, TIME, "scale-exponents", "Fitted exponents of the time")
-    if len(unlabelled := rows[rows["label"] == ""]):
-        figure = _against_size(unlabelled, "kind", 2, joined=False)
-        data = numbers(unlabelled, "kind")
-        yield Picture("dataset", "Time on each graph", reading_help(unlabelled), data, figure)
-    if len(causal := ours.dropna(subset="v_share")):
-        yield _against_v_structures(causal[causal["vertices"] == causal["vertices"].max()])
+MEMORY = Measure("peak_bytes", "Memory")
+STEEPEST = 1e6  # a larger factor is a cliff, and its digits say nothing
+_ACROSS = 4  # panels
+# The files of the other tasks have the task's name.
+_FILES = {"extend": ("scale", "dataset"), "enumerate": ("delay", "enumerate-graphs")}
 
 
-def enumeration(rows: pd.DataFrame) -> Iterator[Block]:
-    rows = rows[(rows["series"] != "") & (rows["origin"] != PEER)]
-    if len(listed := rows[rows["task"] == "enumerate"]):
-        yield _delays(listed)
-        yield from _exponents(listed, DELAYS, "delay-exponents", "Fitted exponents of the delays")
-    if len(closed := rows[rows["task"] == "closure"]):
-        figure, data = _against_size(closed, "series", 3), numbers(closed, "series")
-        yield Picture("closure", "Meek closure against size", reading_help(closed), data, figure)
-        yield from _exponents(
-            closed, TIME, "closure-exponents", "Fitted exponents of the closure's time"
-        )
+def blocks(rows: pd.DataFrame, name: str, task: Task) -> Iterator[Block]:
+    """Of one task's rows: the series against their size, and the graphs that no figure has."""
+    of_series, of_rest = _FILES.get(name, (name, f"{name}-graphs"))
+    series = rows[(rows["series"] != "") & (rows["origin"] != Origin.PEER)]
+    if len(series):
+        notes = f"{task.caption} A timeout skips the larger graphs of its series.".strip()
+        title = f"{task.title} against size"
+        yield _picture(series, "series", task.measures, of_series, title, notes)
+        yield from _exponents(series, task, f"{of_series}-exponents")
+    if (series["peak_bytes"] > 0).any():
+        notes = "What one call adds to the memory of its process; nothing is drawn for 0."
+        title = f"{task.title}: memory against size"
+        yield _picture(series, "series", [MEMORY], f"{of_series}-memory", title, notes)
+    is_shown = rows["figures"].map(bool).any() or len(series) > 0
+    if len(rest := rows[(rows["label"] == "") & (rows["series"] == "")] if is_shown else rows):
+        yield _picture(rest, "kind", task.measures, of_rest, f"{task.title} on each graph", "")
 
 
-def _against_size(rows: pd.DataFrame, by: str, columns: int, joined: bool = True) -> Figure:
-    panels = list(rows.groupby(by))
-    figure, axes = new_figure(len(panels), columns, 2.1, sharey="all")
+def v_structures(rows: pd.DataFrame) -> Iterator[Picture]:
+    rows = extenders(rows[(rows["origin"] != Origin.PEER) & (rows["label"] != "")])
+    rows = rows.dropna(subset="v_share")
+    if rows.empty:
+        return
+    rows = rows[rows["vertices"] == rows["vertices"].max()]
+    panels = list(rows.groupby("label"))
+    figure, axes = new_figure(len(panels), _ACROSS, 2.1, sharey="all")
     for ax, (title, panel) in zip(axes, panels, strict=True):
-        curves(ax, panel, "size", joined=joined)
+        curves(ax, panel, "v_share")
         add_title(ax, str(title), rows)
-        log_counts(ax)
+        ax.set(xticks=(0, 0.3, 0.6, 0.9), xlabel="Share of colliders", ylabel="Time (ms)")
+        ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
     log_times(axes)
-    figure.supxlabel(SIZE)
-    figure.supylabel("Time (ms)")
+    add_legend(figure, rows)
+    caption = (
+        f"Random graphs of {rows['vertices'].max():,} vertices. A collider is the middle of a"
+        f" v-structure. A near miss has no extension, because of one arc. {reading_help(rows)}"
+    )
+    data = numbers(rows, "label", "v_share")
+    yield Picture("v-structures", "Time against the share of v-structures", caption, data, figure)
+
+
+def _picture(
+    rows: pd.DataFrame, by: str, measures: Sequence[Measure], name: str, title: str, notes: str
+) -> Picture:
+    columns = [measure.column for measure in measures]
+    marks = reading_help(rows) if "median_s" in columns else reading_help(rows, "")
+    caption = f"{notes} {marks.strip()}{unlike_results(rows)}".strip()
+    figure = _against_size(rows, by, measures)
+    return Picture(name, title, caption, numbers(rows, by, *columns), figure)
+
+
+def _against_size(rows: pd.DataFrame, by: str, measures: Sequence[Measure]) -> Figure:
+    """A panel for each value of `by`, and those again for each measure."""
+    panels = list(rows.groupby(by))
+    is_single = len(measures) == 1
+    across = (_ACROSS if by == "series" else 2) if is_single else len(panels)
+    height, share = (2.1, "all") if is_single else (1.8, "row")
+    figure, axes = new_figure(len(measures) * len(panels), across, height, share)  # type: ignore[arg-type]
+    for line, (column, heading) in enumerate(measures):
+        unit, symbol = (2**-20, "MiB") if column == MEMORY.column else (MS, "ms")
+        own = axes[line * len(panels) : (line + 1) * len(panels)]
+        for ax, (title, panel) in zip(own, panels, strict=True):
+            values = panel[column].astype(float)
+            panel = panel.assign(**{column: values.where(values > 0)})
+            curves(ax, panel, "size", column, unit, joined=by == "series")
+            add_title(ax, str(title), rows)
+            ax.set(xlabel="Vertices + edges", ylabel=f"{heading} ({symbol})")
+            log_counts(ax)
+        log_times(own)
     add_legend(figure, rows)
     return figure
 
 
-def _against_v_structures(rows: pd.DataFrame) -> Picture:
-    panels = list(rows.groupby("label"))
-    figure, axes = new_figure(len(panels), 4, 2.1, sharey="all")
-    for ax, (title, panel) in zip(axes, panels, strict=True):
-        curves(ax, panel, "v_share")
-        add_title(ax, str(title), rows)
-        ax.set_xticks((0, 0.3, 0.6, 0.9))
-        ax.xaxis.set_major_formatter(PercentFormatter(1, 0))
-    log_times(axes)
-    figure.supxlabel("Vertices that are the collider of a v-structure")
-    figure.supylabel("Time (ms)")
-    add_legend(figure, rows)
-    caption = (
-        f"Random graphs of {rows['vertices'].max():,} vertices. A near miss has no extension,"
-        f" because of one arc. {reading_help(rows)}"
-    )
-    data = numbers(rows, "label", "v_share")
-    return Picture("v-structures", "Time against the share of v-structures", caption, data, figure)
-
-
-def _delays(rows: pd.DataFrame) -> Picture:
-    series = list(rows.groupby("series"))
-    figure, axes = new_figure(len(DELAYS) * len(series), len(series), 1.6, sharey="row")
-    for line, (column, heading) in enumerate(DELAYS.items()):
-        across = axes[line * len(series) : (line + 1) * len(series)]
-        for ax, (title, panel) in zip(across, series, strict=True):
-            curves(ax, panel, "size", column, US)
-            add_title(ax, "" if line else str(title), rows)
-            log_counts(ax)
-        log_times(across)
-        across[0].set_ylabel(f"{heading} (µs)")
-    figure.supxlabel(SIZE)
-    add_legend(figure, rows)
-    caption = reading_help(
-        rows,
-        "The delay is the time from one DAG to the next, over the DAGs that were listed. Its bounds"
-        " are O(Δm³) for meek, O(nm) for source, which takes only CPDAGs, and O(n + m) for"
-        " auto.",
-    )
-    data = numbers(rows, "series", "dags", *DELAYS)
-    return Picture("delay", "Enumeration delay against size", caption, data, figure)
-
-
-def _exponents(
-    rows: pd.DataFrame, measures: dict[str, str], name: str, title: str
-) -> Iterator[Table]:
+def _exponents(rows: pd.DataFrame, task: Task, name: str) -> Iterator[Table]:
     fits = [
-        (measure, *key, power_law(own["size"], own[y])[0], worst_tenfold(own["size"], own[y]))
-        for y, measure in measures.items()
+        (heading, *key, power_law(*by_size(own["size"], own[y]))[0], steepest)
+        for y, heading in task.measures
         for key, own in rows[rows[y] > 0].groupby(["algorithm", "series"], observed=True)
-        if own["size"].nunique() > 1
+        if not np.isnan(steepest := worst_tenfold(own["size"], own[y]))
     ]
     if not fits:
         return
     keys = ["measure", "algorithm"]
     data = pd.DataFrame(fits, columns=[*keys, "series", "exponent", "worst_tenfold"])
-    cells = data["exponent"].map("{:.2f}".format) + " (" + data["worst_tenfold"].map(factor) + ")"
+    cells = data["exponent"].map("{:.2f}".format) + data["worst_tenfold"].map(_in_brackets)
     grid = data.assign(cell=cells).pivot(index=keys, columns="series", values="cell")
     in_order = grid.reindex(pd.MultiIndex.from_frame(data[keys]).unique()).fillna(ABSENT)
     shown = in_order.reset_index(names=["Measure", "Algorithm"], allow_duplicates=True)
     caption = (
         "The least-squares exponent of vertices + edges, over the sizes that finished; 1 is linear."
         " In brackets is the steepest growth from one size to the next, as a factor for ten times"
-        " the size."
+        " the size. Graphs of about one size count once, with their median."
     )
-    yield Table(name, title, caption, data, shown)
+    yield Table(name, f"{task.title}: fitted exponents", caption, data, shown)
+
+
+def _in_brackets(growth: float) -> str:
+    return f" ({factor(growth)})" if growth <= STEEPEST else f" (over {factor(STEEPEST)})"

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
+from pdagbench.harness.kinds import Origin, Status
 from pdagbench.plots.content import Block, Column, Picture, Table, count, rounded, show
-from pdagbench.plots.measurements import PEER, costs, extenders
+from pdagbench.plots.measurements import costs, extenders
 from pdagbench.plots.panels import MS, add_legend, log_counts, look, new_figure
 
 # The factors at which the profile is read: 1 to 10,000, closer together near 1.
@@ -15,8 +16,9 @@ FACTORS = np.round(10 ** (4 * np.linspace(0, 1, 61) ** 1.5), 3)
 
 
 def blocks(rows: pd.DataFrame) -> Iterator[Block]:
-    rows = extenders(rows[rows["origin"] != PEER])
-    if not (rows["status"] == "ok").any():
+    rows = extenders(rows[rows["origin"] != Origin.PEER])
+    rows = rows[rows["returns"] == ""]
+    if not (rows["status"] == Status.OK).any():
         return
     if rows["algorithm"].nunique() > 1:
         yield _profile(rows)

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from pdagbench.harness.kinds import Origin, Status
+from pdagbench.harness.tasks import TASKS
+from pdagbench.harness.tasks.task import Task
 from pdagbench.plots.content import Table, count, factor, show
-from pdagbench.plots.measurements import BUILT_IN, PEER, costs, extenders
+from pdagbench.plots.measurements import costs, extenders
 from pdagbench.plots.statistics import geometric_mean
 
 LARGE = 1000  # vertices
 TOO_SHORT = 20e-6  # seconds; the call's own overhead decides below this
 TOLERATED = 1.25
-OURS = {"extend": "auto", "enumerate": "enum-auto", "closure": "closure-auto"}
 
 
 def built_in(rows: pd.DataFrame) -> Iterator[Table]:
-    rows = extenders(rows[rows["origin"] == BUILT_IN])
+    rows = extenders(rows[(rows["origin"] == Origin.BUILT_IN) & (rows["returns"] == "")])
     others = costs(rows[rows["algorithm"] != "auto"], "median_s")
     auto = rows[(rows["algorithm"] == "auto") & rows["instance"].isin(others.index)]
     auto = auto[~(auto["median_s"] < TOO_SHORT)].set_index("instance")
@@ -56,15 +58,11 @@ def built_in(rows: pd.DataFrame) -> Iterator[Table]:
 
 
 def peers(rows: pd.DataFrame) -> Iterator[Table]:
-    # Enumerators may stop after different numbers of DAGs.
-    rows = rows.assign(median_s=rows["median_s"] / rows["dags"].fillna(1).clip(1).astype(float))
-    lines = []
-    for task, cells in rows[rows["origin"] == PEER].groupby("task", sort=False):
-        ours = rows[rows["algorithm"] == OURS[str(task)]].set_index("instance")
-        for peer, own in cells.groupby("algorithm", observed=True):
-            lines.append({"task": task, "peer": peer} | _endings(own) | _speed(own, ours))
-        if cells["algorithm"].nunique() > 1:
-            lines.append({"task": task, "peer": "the fastest on each graph"} | _speed(cells, ours))
+    lines = [
+        {"task": name, **line}
+        for name, task in TASKS.items()
+        for line in _comparisons(rows[rows["task"] == name], task)
+    ]
     if not lines:
         return
     data = pd.DataFrame(lines)
@@ -72,6 +70,7 @@ def peers(rows: pd.DataFrame) -> Iterator[Table]:
         data,
         peer=("Peer", str),
         task=("Task", str),
+        against=("Against", str),
         graphs=("Graphs", count),
         wrong=("Wrong", count),
         timeouts=("Timeouts", count),
@@ -83,17 +82,33 @@ def peers(rows: pd.DataFrame) -> Iterator[Table]:
         small_worst=("Small: worst", factor),
     )
     caption = (
-        "The peer's time over that of auto, on the graphs that both answered correctly; above 1,"
-        f" auto wins. Large graphs have {LARGE:,} vertices or more. The mean is geometric, and the"
-        " worst is auto's smallest lead. Enumerators are compared by their time for one DAG. Other"
-        " failures are crashes, lack of memory and skipped sizes."
+        "The peer's time over ours, on the graphs that both answered correctly; above 1, ours wins."
+        " Both sides end with the same kind of result, and there is no ratio if the run has no such"
+        f" algorithm of ours. Large graphs have {LARGE:,} vertices or more. The mean is geometric,"
+        " and the worst is our smallest lead. Where the number of DAGs may differ, times are for one"
+        " DAG. Other failures are crashes, lack of memory and skipped graphs."
     )
     yield Table("peers", "auto against other libraries", caption, data, shown)
 
 
+def _comparisons(rows: pd.DataFrame, task: Task) -> Iterator[dict[str, object]]:
+    """Like for like: each peer meets the form of our algorithm that ends with its kind of result."""
+    if task.per:
+        rows = rows.assign(median_s=rows["median_s"] / rows[task.per].astype(float).fillna(1).clip(1))
+    for _, alike in rows.groupby("returns"):
+        built_in = alike.loc[alike["origin"] == Origin.BUILT_IN, "algorithm"]
+        against = min((name for name in built_in if name.startswith(task.ours)), default=None)
+        ours = alike[alike["algorithm"] == against].set_index("instance")
+        theirs = alike[alike["origin"] == Origin.PEER]
+        for peer, own in theirs.groupby("algorithm", observed=True):
+            yield {"peer": peer, "against": against} | _endings(own) | _speed(own, ours)
+        if theirs["algorithm"].nunique() > 1:
+            yield {"peer": "the fastest on each graph", "against": against} | _speed(theirs, ours)
+
+
 def _endings(rows: pd.DataFrame) -> dict[str, object]:
     wrong, timeouts, ok = (
-        (rows["status"] == status).sum() for status in ("wrong", "timeout", "ok")
+        (rows["status"] == status).sum() for status in (Status.WRONG, Status.TIMEOUT, Status.OK)
     )
     others = len(rows) - wrong - timeouts - ok
     return {"graphs": len(rows), "wrong": wrong, "timeouts": timeouts, "other_failures": others}

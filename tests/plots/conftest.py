@@ -1,24 +1,17 @@
-import json
 from functools import cache
 
 import pytest
 
 from pdagbench.datasets.manifest import Instance, write_manifest
 from pdagbench.datasets.suites import SUITES
+from pdagbench.harness.kinds import Origin, Status, TaskName
+from pdagbench.harness.registry import BUILT_IN
 from pdagbench.harness.runs import rows as results
 from pdagbench.harness.runs import run as runs
+from pdagbench.harness.runs.about import About, Command, Entrant, Limits, Machine, Settings
 from pdagbench.plots.measurements import flatten
-from pdagbench.plots.style import BUILT_IN
 
-TASKS = {"enum": "enumerate", "closure": "closure"}
-MACHINE = {
-    "cpu": "Abacus", "architecture": "x86_64", "system": "Linux", "release": "6", "cores": 2,
-    "memory_bytes": 2**34,
-}  # fmt: skip
-LIMITS = {
-    "worker_memory_bytes": 2**33, "pinned": True, "cpus": 2, "cgroup_memory_bytes": None,
-    "cgroup_swap_bytes": 0, "cgroup_cpus": None,
-}  # fmt: skip
+TASKS = {"enum": TaskName.ENUMERATE, **{task: task for task in TaskName}}
 
 
 class Made:
@@ -45,33 +38,35 @@ class Made:
 
     @staticmethod
     def row(graph, algorithm, cost, steps=None):
-        task = TASKS.get(algorithm.split("-")[0], "extend")
+        task = TASKS.get(algorithm.split("-")[0], TaskName.EXTEND)
         if isinstance(cost, str):
-            return results.Row(graph.name, algorithm, cost, task=task)
-        row = results.Row(graph.name, algorithm, "ok", graph.extendable, steps=steps, task=task)
-        if task == "enumerate":
-            row = row._replace(dags=9, first_s=cost, mean_delay_s=cost / 9, worst_delay_s=cost / 2)
+            return results.Row(graph.name, algorithm, Status(cost), task=task)
+        row = results.Row(
+            graph.name, algorithm, Status.OK, graph.extendable, steps=steps, task=task
+        )
+        if task == TaskName.ENUMERATE:
+            delays = {"first_s": cost, "mean_delay_s": cost / 9, "worst_delay_s": cost / 2}
+            row = row._replace(facts={"dags": 9, **delays})
         return row.with_times(cost * spread for spread in (0.9, 1, 1, 1, 1.2))
 
     @staticmethod
     def run(graphs, rows, peers=(), finished=True):
-        def origin(name):
-            return "builtin" if name in BUILT_IN else "peer" if name in peers else "user"
+        def entrant(name, task):
+            if name in BUILT_IN:
+                return Entrant(task, Origin.BUILT_IN, returns=BUILT_IN[name].returns)
+            return Entrant(task, Origin.PEER if name in peers else Origin.USER)
 
-        about = {
-            "format_version": runs.FORMAT_VERSION,
-            "code": "",
-            "commit": None,
-            "started": "2021-09-06T00:00:00Z",
-            "versions": {"python": "3.11"},
-            "machine": MACHINE,
-            "settings": {"timeout_s": 30, "memory_bytes": 2**33, "jobs": 1, "measurements": 5},
-            "limits": LIMITS,
-            "algorithms": {
-                r.algorithm: {"origin": origin(r.algorithm), "version": "1"} for r in rows
-            },
-            "selections": [{"finished": finished}],
-        }
+        about = About(
+            code="",
+            commit=None,
+            started="2021-09-06T00:00:00Z",
+            versions={"python": "3.11"},
+            machine=Machine("Abacus", "x86_64", "Linux", "6", 2, 2**34),
+            settings=Settings(),
+            limits=Limits(2**33, True, 2, cgroup_swap_bytes=0),
+            algorithms={row.algorithm: entrant(row.algorithm, row.task) for row in rows},
+            selections=[Command("made", [], finished=finished)],
+        )
         return runs.Run(rows, list(graphs), about)
 
     @classmethod
@@ -84,7 +79,7 @@ class Made:
     def save(run, folder):
         folder.mkdir(parents=True)
         (folder / runs.RESULTS).write_bytes(results.HEADER + results.encode(run.rows))
-        (folder / runs.ABOUT).write_text(json.dumps(run.about))
+        runs.write_about(run.about, folder)
         write_manifest(run.instances, folder / runs.INSTANCES)
         return folder
 

@@ -4,6 +4,11 @@ import numpy as np
 import pytest
 from matplotlib.colors import same_color
 
+from pdagbench.harness import registry
+from pdagbench.harness.kinds import Origin
+from pdagbench.harness.runs.about import Entrant
+from pdagbench.harness.tasks import TASKS
+from pdagbench.plots.measurements import flatten
 from pdagbench.plots.sections import growth
 from pdagbench.plots.style import BUILT_IN, styles
 from pdagbench.plots.thesis import figures as thesis
@@ -45,10 +50,14 @@ def test_a_panel_follows_wbl_and_shows_spread_and_timeouts(made):
 
 def test_each_kind_of_delay_has_its_row(made):
     costs = {
-        made.graph(f"s/{n}", n, n, series="s"): {"enum-auto": 18e-6 * n, "closure-auto": n}
+        made.graph(f"s/{n}", n, n, series="s"): {"enum-auto": 18e-3 * n, "closure-auto": n}
         for n in (1, 2)
     }
-    delay, _, closure, _ = growth.enumeration(made.table(costs))
+    rows = made.table(costs)
+    (delay, _), (closure, _) = (
+        growth.blocks(rows[rows["task"] == name], name, TASKS[name])
+        for name in ("enumerate", "closure")
+    )
     assert np.allclose([curve(ax, "auto") for ax in delay.figure.axes], [[18, 36], [2, 4], [9, 18]])
     assert curve(closure.figure.axes[0], "auto") == [1000, 2000]
 
@@ -57,14 +66,33 @@ def test_v_structures_are_drawn_at_the_largest_size(made):
     rows = made.table(
         {g: {"dt": g.vertices + g.parameters["v_share"]} for g in made.suite("causal")}
     )
-    (picture,) = growth.extension(rows)
+    (picture,) = growth.v_structures(rows)
     assert set(picture.data["vertices"]) == {10_000}
     assert curve(picture.figure.axes[0], "dt") == sorted(1000 * picture.data["median_s"].unique())
 
 
-def test_every_extender_has_its_own_look():
-    from pdagbench.harness.entrants.registry import BUILT_IN as ALGORITHMS
+def test_a_new_algorithm_has_a_look_of_its_own():
+    names = [name for name, entry in registry.BUILT_IN.items() if entry.task == "extend"]
+    names += [f"new{i}" for i in range(20)]
+    looks = styles(dict.fromkeys(names, Entrant("extend", Origin.BUILT_IN))).values()
+    assert len({(look.colour, look.marker) for look in looks}) == len(names)
 
-    extenders = [name for name, entry in ALGORITHMS.items() if entry.task == "extend"]
-    looks = styles([*extenders, *(f"mine{i}" for i in range(20))]).values()
-    assert len({(look.colour, look.marker) for look in looks}) == len(extenders) + 20
+
+def test_a_legend_has_the_labels_and_tells_equal_ones_apart():
+    labels = {"dt": "Old", "a[k=1]": "Mine", "a[k=2]": "Mine", "b": ""}
+    looks = styles({name: Entrant("extend", Origin.USER, label=x) for name, x in labels.items()})
+    assert [look.legend for look in looks.values()] == [
+        "Old",
+        "Mine (a[k=1])",
+        "Mine (a[k=2])",
+        "b",
+    ]
+
+
+def test_a_disturbed_measurement_is_ringed(made):
+    graphs = [made.graph(f"s/{n}", n, 0, series="s", label="s") for n in (10, 100)]
+    rows = [made.row(g, "dt", g.vertices)._replace(disturbed=g.vertices == 100) for g in graphs]
+    picture, _ = growth.blocks(flatten(made.run(graphs, rows)), "extend", TASKS["extend"])
+    assert picture.figure.axes[0].collections[-1].get_offsets().tolist() == [[100, 100_000]]
+    assert "disturbed" in picture.caption
+    assert list(picture.data["disturbed"]) == [False, True]

@@ -88,7 +88,7 @@ def test_a_run_without_figure_graphs_has_a_report(made, tmp_path, cells):
 
 def test_a_report_replaces_the_last_and_nothing_else(made, tmp_path):
     first = store(made, tmp_path / "first", [made.graph("a")], {"dt": 1})
-    second = store(made, tmp_path / "second", [made.graph("a", label="a")], {"dt": 1})
+    second = store(made, tmp_path / "second", [made.graph("a")], {"closure-auto": 1})
     out = tmp_path / "out"
     out.mkdir()
     (out / "profile.png").write_text("mine")

@@ -1,12 +1,15 @@
 """The numbers in the tables, against values worked out by hand."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
+from pdagbench.harness.tasks import TASKS
+from pdagbench.harness.tasks.task import Measure
 from pdagbench.plots import content
 from pdagbench.plots.measurements import flatten
-from pdagbench.plots.sections import facts, growth, overview, rivals
+from pdagbench.plots.sections import facts, growth, overview, resources, rivals
 from pdagbench.plots.statistics import power_law, worst_tenfold
 
 
@@ -79,8 +82,47 @@ def test_peers_are_compared_where_both_are_right(made):
 def test_enumerators_are_compared_by_their_time_for_one_dag(made):
     graph = made.graph("a")
     ours, theirs = made.row(graph, "enum-auto", 1), made.row(graph, "enum-peer", 100)
-    run = made.run([graph], [ours, theirs._replace(dags=4 * ours.dags)], peers=["enum-peer"])
+    run = made.run([graph], [ours, theirs._replace(facts={"dags": 36})], peers=["enum-peer"])
     assert named(rivals.peers(flatten(run)), "peers")["small_worst"][0] == pytest.approx(25)
+
+
+def test_a_peer_is_compared_only_with_its_own_kind_of_result(made):
+    def line(cells):
+        graph = made.graph("a")
+        run = made.run([graph], [made.row(graph, *cell) for cell in cells.items()], ["enum-peer"])
+        run.about.algorithms["enum-peer"].returns = "arc lists"
+        (table,) = rivals.peers(flatten(run))
+        return list(table.shown.loc[0, ["Against", "Small: worst"]])
+
+    assert line({"enum-auto": 1, "enum-peer": 60}) == ["–", "–"]
+    assert line({"enum-auto": 1, "enum-peer": 60, "enum-auto-arcs": 20}) == ["enum-auto-arcs", "3×"]
+
+
+def test_memory_preparation_and_a_tasks_totals_are_shown(made):
+    a, b = made.graph("a"), made.graph("b")
+    rows = [
+        made.row(graph, name, 1, steps)._replace(prepare_s=0.002, peak_bytes=steps * 2**20)
+        for graph, name, steps in ((a, "auto", 1), (b, "auto", 5), (a, "dt", 4))
+    ]
+    task = replace(TASKS["extend"], totals=(Measure("steps", "Steps"),))
+    costs, totals = resources.blocks(flatten(made.run([a, b], rows)), "extend", task)
+    assert costs.shown.to_numpy().tolist() == [
+        ["dt", "1", "1,000", "2", "4", "4"],
+        ["auto", "2", "1,000", "2", "3", "5"],
+    ]
+    assert totals.shown.to_numpy().tolist() == [["dt", "1", "4", "1"], ["auto", "2", "6", "6"]]
+
+
+def test_seeds_of_one_size_are_no_growth(made):
+    def cells(times):
+        costs = {made.graph(f"s/{m}", 0, m, series="s", label="s"): {"dt": t} for m, t in times}
+        blocks = growth.blocks(made.table(costs), "extend", TASKS["extend"])
+        return [block.shown["s"][0] for block in blocks if block.name == "scale-exponents"]
+
+    small, large = [(999, 0.5), (1000, 1), (1001, 3)], [(9999, 5), (10_000, 10), (10_001, 90)]
+    assert cells(small) == []
+    assert cells(small + large) == ["1.00 (10×)"]
+    assert cells([*small, (2000, 1024)]) == ["10.00 (over 1,000,000×)"]
 
 
 def test_exponents_use_the_sizes_that_finished(made):
@@ -92,7 +134,9 @@ def test_exponents_use_the_sizes_that_finished(made):
         }
         for n in (10, 100, 1000)
     }
-    table = named(growth.extension(made.table(costs)), "scale-exponents").set_index("algorithm")
+    table = named(
+        growth.blocks(made.table(costs), "extend", TASKS["extend"]), "scale-exponents"
+    ).set_index("algorithm")
     assert dict(table["exponent"]) == pytest.approx({"dt": 2, "auto": 1})
     assert dict(table["worst_tenfold"]) == pytest.approx({"dt": 100, "auto": 10})
 
@@ -106,10 +150,12 @@ def test_growth_is_scaled_to_a_tenfold():
 def test_the_summary_counts_failures_and_admits_an_unfinished_run(made):
     graph = made.graph("a")
     cells = {"dt": "timeout", "wbl": "timeout", "ts": "wrong", "auto": 1}
-    run = made.run([graph], [made.row(graph, *cell) for cell in cells.items()], finished=False)
+    rows = [made.row(graph, *cell)._replace(disturbed=cell[1] == 1) for cell in cells.items()]
+    run = made.run([graph], rows, finished=False)
     summary = facts.summary(flatten(run), run.about)
     assert "Wrong answers: 1, from ts. Timeouts: 2." in summary
-    assert summary.endswith("unfinished.")
+    assert summary.endswith("on the machine: 1. The run is unfinished.")
+    assert list(facts.endings(flatten(run)).shown["disturbed"]) == ["0", "0", "0", "1"]
 
 
 @pytest.mark.parametrize(

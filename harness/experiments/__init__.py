@@ -1,0 +1,1 @@
+"""Experiments: graphs, algorithms and figures, declared in one TOML file."""
