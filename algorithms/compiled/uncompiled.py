@@ -5,6 +5,7 @@ would keep their width, so here a kernel sees arrays that give Python numbers. T
 clock, so that a call that needs compiled speed is given up early.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
 from time import perf_counter
@@ -37,7 +38,7 @@ def translate(value: Any) -> Any:
     if value is np:
         return _NumPy()
     if isinstance(value, type) and issubclass(value, np.integer):
-        return _Cast(value)
+        return _cast(value)
     return _as(_Array, value)
 
 
@@ -58,24 +59,18 @@ def _as(kind: type[np.ndarray], value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-@cache
-def _range(dtype: np.dtype) -> tuple[int, int]:
-    return int(np.iinfo(dtype).min), 1 << 8 * dtype.itemsize
-
-
-def _cut(value: int, dtype: np.dtype) -> int:
-    lowest, count = _range(dtype)
-    return (value - lowest) % count + lowest
-
-
 class _Cast:
     """An integer type, which NumPy accepts for its `dtype`."""
 
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: Any) -> None:
         self.dtype: np.dtype = np.dtype(kind)
+        self._lowest, self._count = int(np.iinfo(kind).min), 1 << 8 * self.dtype.itemsize
 
     def __call__(self, value: float) -> int:
-        return _cut(int(value), self.dtype)
+        return (int(value) - self._lowest) % self._count + self._lowest
+
+
+_cast = cache(_Cast)
 
 
 class _NumPy:
@@ -85,23 +80,21 @@ class _NumPy:
         found = getattr(np, name)
         if callable(found) and not isinstance(found, type):
             return lambda *given, **named: _as(_Array, found(*given, **named))
-        return translate(found)
+        return vars(self).setdefault(name, translate(found))
 
 
 class _Array(np.ndarray):
     def __getitem__(self, key: Any) -> Any:
         if perf_counter() > _deadline:
             raise TooSlowError
-        found: Any = np.ndarray.__getitem__(self, key)
-        if type(found) is _Array:
-            return found
-        return _Record(found) if type(found) is np.void else found.item()
+        found: Any = _get(self, key)
+        return found if type(found) is _Array else _PLAIN[type(found)](found)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         try:
-            np.ndarray.__setitem__(self, key, value)
+            _set(self, key, value)
         except OverflowError:
-            np.ndarray.__setitem__(self, key, _cut(value, self.dtype))
+            _set(self, key, _cast(self.dtype)(value))
 
     def __iter__(self) -> Iterator[Any]:
         return map(self.__getitem__, range(len(self)))  # a loop sees what it has stored
@@ -117,10 +110,18 @@ class _Record:
         vars(self)["_entry"] = entry
 
     def __getattr__(self, field: str) -> Any:
-        return self._entry[field].item()
+        found = self._entry[field]
+        return _PLAIN[type(found)](found)
 
     def __setattr__(self, field: str, value: Any) -> None:
         try:
             self._entry[field] = value
         except OverflowError:
-            self._entry[field] = _cut(value, self._entry.dtype[field])
+            self._entry[field] = _cast(self._entry.dtype[field])(value)
+
+
+_get, _set = np.ndarray.__getitem__, np.ndarray.__setitem__
+# What makes Python's value of NumPy's, ten times as fast as `item`.
+_PLAIN: dict[type, Callable[[Any], Any]] = defaultdict(
+    lambda: int, {np.void: _Record, np.bool_: bool, np.float32: float, np.float64: float}
+)
