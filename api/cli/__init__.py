@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from pdagbench.algorithms.errors import InputError, MachineError, NegativeAnswerError
-from pdagbench.cli import compiling, datasets, graphs, regression, reports, runs
+from pdagbench.cli import compiling, datasets, graphs, questions, regression, reports, runs
 
 _MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE)
 
@@ -47,6 +47,6 @@ def main() -> None:
     """Extend partially directed graphs to DAGs, and benchmark the algorithms that do."""
 
 
-for _module in graphs, datasets, runs, reports, regression, compiling:
+for _module in graphs, questions, datasets, runs, reports, regression, compiling:
     for _command in _module.COMMANDS:
         main.add_command(_command)
