@@ -24,6 +24,7 @@ from pdagbench.algorithms.graph.pdag import (
 )
 from pdagbench.algorithms.knowledge.calls import KnowledgeError, fitting
 from pdagbench.algorithms.knowledge.statements import Arcs, Tiers, directed, resolve
+from pdagbench.algorithms.repair.regions import fewest_faults
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,6 @@ def repair(
     stated = _acyclic(skeleton, entries)
     if stated is None:
         raise KnowledgeError(skeleton, entries, _acyclic)
-
-    from pdagbench.algorithms.repair.regions import fewest_faults  # SciPy is slow to load
-
     # A potential sink can go last at no cost, unless the knowledge says otherwise.
     rank = np.full(graph.n_vertices, NONE, np.int32) if len(entries) else eliminate(graph)[0]
     core = np.flatnonzero(rank == NONE)

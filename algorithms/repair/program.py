@@ -11,12 +11,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations, pairwise
 from time import monotonic
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-import networkx as nx
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, OptimizeResult, milp
-from scipy.sparse import csr_array
 
 from pdagbench.algorithms.errors import MachineError
 from pdagbench.algorithms.graph.layout import BACKWARD, FORWARD, UNDIRECTED
@@ -67,7 +64,6 @@ class _Program:
         self.range: list[tuple[int, int]] = []
         self.rows: list[tuple[Counter[int], int]] = []  # factors, and a limit on their sum
         self.collider: dict[tuple[int, int, int], int] = {}
-        self.inner: nx.Graph[int] = nx.Graph()
         tails: dict[int, list[int]] = {v: [] for v in region.order}
         given = set()
         for e, (u, v, mark, allowed) in enumerate(region.edges):
@@ -79,17 +75,18 @@ class _Program:
             self.range.append((int(allowed == against), int(allowed != listed)))
             if mark != UNDIRECTED:
                 given.add((u, v))
-            if u in tails and v in tails:
-                self.inner.add_edge(u, v)
             for tail, head in (u, v), (v, u):
                 tails.get(head, []).append(tail)
         for v, near in tails.items():
             for u, w in combinations(near, 2):
                 if not ({(u, v), (w, v)} <= given or w in region.neighbours(u)):
                     self._add_collider(u, v, w)
-        self._add_known_cycles(region.order)
+        self._add_known_cycles(region)
 
-    def solve(self, seconds: float) -> OptimizeResult:
+    def solve(self, seconds: float) -> Any:
+        from scipy.optimize import Bounds, LinearConstraint, milp
+        from scipy.sparse import csr_array
+
         sums = [row for row, _ in self.rows]
         matrix = csr_array(
             (
@@ -128,9 +125,12 @@ class _Program:
         row = Counter({e: 1 if value else -1 for e, value in literals})
         self.rows.append((row, sum(value for _, value in literals) - 1))
 
-    def _add_known_cycles(self, order: list[int]) -> None:
+    def _add_known_cycles(self, region: Region) -> None:
         """Start with the triangles, and the cycles that the best order has paid to break."""
-        inner, rank = self.inner, {v: i for i, v in enumerate(order)}
+        import networkx as nx
+
+        rank = {v: i for i, v in enumerate(region.order)}
+        inner = nx.Graph([(u, v) for u, v, _, _ in region.edges if u in rank and v in rank])
         for v in inner:
             for u, w in combinations([x for x in inner[v] if rank[x] < rank[v]], 2):
                 if inner.has_edge(u, w):
@@ -143,6 +143,8 @@ class _Program:
 
 def _short_cycles(arcs: list[Arc]) -> Iterator[list[int]]:
     """Directed cycles, such that each arc that lies on a cycle lies on one of them."""
+    import networkx as nx
+
     digraph, covered = nx.DiGraph(arcs), set[Arc]()
     part = {v: i for i, vs in enumerate(nx.strongly_connected_components(digraph)) for v in vs}
     for u, v in arcs:

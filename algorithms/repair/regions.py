@@ -14,15 +14,13 @@ from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from pdagbench.algorithms.extend.kahn import ts
 from pdagbench.algorithms.graph.layout import BACKWARD, UNDIRECTED, Array, runs_of
 from pdagbench.algorithms.graph.pdag import PDAG, arrays, induced, marks_of, with_marks
-from pdagbench.algorithms.repair import program
 from pdagbench.algorithms.repair.bounds import counted_bound
 from pdagbench.algorithms.repair.ordering import cheapest_last, sift
+from pdagbench.algorithms.repair.program import MAX_VARIABLES, Arc, Region, Solution, solve
 
 
 class Ordering(NamedTuple):
@@ -53,7 +51,7 @@ class _Search:
         self.leads = np.where(self.allowed == UNDIRECTED, self.marks, self.allowed)
         self.has_new_regions = True
         self.seconds = seconds
-        self.solutions: dict[bytes, program.Solution] = {}
+        self.solutions: dict[bytes, Solution] = {}
         self.neighbours = cache(lambda v: set(np.concatenate(runs_of(self.g, v)).tolist()))
 
     def has_time(self) -> bool:
@@ -106,25 +104,28 @@ class _Search:
         edges = np.flatnonzero(stuck[head] & (stuck[tail] | ~inner))
         degree = np.bincount(np.r_[head[edges], tail[edges[inner[edges]]]], minlength=len(region))
         size = np.bincount(region, degree * degree / 2)  # about an edge each, and each pair of them
-        chosen = np.flatnonzero(wanted & (size <= program.MAX_VARIABLES))
+        chosen = np.flatnonzero(wanted & (size <= MAX_VARIABLES))
         chosen = chosen[np.argsort(size[chosen], kind="stable")]
         vertices = np.flatnonzero(stuck)
         groups = _groups(vertices, region[vertices], chosen)
         return zip(chosen, groups, _groups(edges, region[head[edges]], chosen), strict=True)
 
-    def _solve(self, order: Array, faults: int, edges: Array) -> program.Solution:
+    def _solve(self, order: Array, faults: int, edges: Array) -> Solution:
         key = order.tobytes() + edges.tobytes()
         if key not in self.solutions:
             begin = monotonic()
             rows = np.c_[self.pairs[edges], self.marks[edges], self.allowed[edges]].tolist()
-            region = program.Region(order.tolist(), faults, rows, self.neighbours)
-            self.solutions[key] = program.solve(region, begin + self.seconds)
+            region = Region(order.tolist(), faults, rows, self.neighbours)
+            self.solutions[key] = solve(region, begin + self.seconds)
             self.seconds -= monotonic() - begin
         return self.solutions[key]
 
 
 def _regions(graph: PDAG) -> Array:
     """Each vertex's region, numbered so that arcs lead to higher ones."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     arcs, edges, n = graph.arc_array(), graph.edge_array(), graph.n_vertices
     tails, heads = np.concatenate((arcs, edges, edges[:, ::-1])).astype(np.int32).T
     links = coo_array((np.ones(len(tails), bool), (tails, heads)), shape=(n, n))
@@ -141,7 +142,7 @@ def _groups(items: Array, keys: Array, wanted: Array) -> Iterator[Array]:
     return (items[by_key[begin:end]] for begin, end in zip(begins, ends, strict=True))
 
 
-def _sorted(arcs: list[program.Arc]) -> Iterator[int]:
+def _sorted(arcs: list[Arc]) -> Iterator[int]:
     sorter: TopologicalSorter[int] = TopologicalSorter()
     for tail, head in arcs:
         sorter.add(head, tail)
