@@ -7,6 +7,7 @@ of vertices that can come first, with twins taken in a fixed order. A *move* add
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import accumulate
 from math import factorial, prod
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ class Group:
         """`twins` are in a topological order. Raises TooHardError past `limit` moves."""
         self.twins = twins
         self.vertices = [v for kind in twins for v in kind]
-        self.offsets = np.cumsum([0, *map(len, twins)]).tolist()  # of each kind in `vertices`
+        self.offsets = [0, *accumulate(map(len, twins))]  # of each kind in `vertices`
         self.states = [0]  # as bit sets over `vertices`, by rising size
         self.moves: list[tuple[int, int, int]] = []  # (state, next state, kind of twins), sorted
         self._explore(parents, limit)
