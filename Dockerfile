@@ -14,8 +14,10 @@ RUN /opt/venv/bin/pip install --quiet --no-deps .
 FROM ${BASE_IMAGE}
 COPY --from=build /opt/venv /opt/venv
 RUN install --directory --owner 1000 --group 1000 /work
-# The caches go below HOME, which must be writable whatever `docker run --user` says.
-ENV PATH=/opt/venv/bin:$PATH HOME=/tmp
+# HOME and the caches must be writable whatever `docker run --user` says.
+ENV PATH=/opt/venv/bin:$PATH HOME=/tmp XDG_CACHE_HOME=/opt/cache
+# Or each new container would compile again. On another kind of CPU it still does.
+RUN pdagbench compile && chmod -R a+rwX /opt/cache
 USER 1000:1000
 WORKDIR /work
 ENTRYPOINT ["pdagbench"]

@@ -76,7 +76,7 @@ CPUS ?= $(shell $(DOCKER) info --format '{{.NCPU}}' | awk '{ print ($$1 < 6 ? $$
 DOCKER_USER ?= $(shell id -u):$(shell id -g)
 CONTAINED = $(DOCKER) run --rm --init $$(test -t 2 && echo --tty) \
 	--memory 8g --memory-swap 8g --cpus $(CPUS) --user $(DOCKER_USER) \
-	--volume "$$PWD:/work" --env XDG_CACHE_HOME=/work/.docker_cache $(IMAGE)
+	--volume "$$PWD:/work" $(IMAGE)
 
 .PHONY: docker-image docker-bench docker-figures
 docker-bench docker-figures: RUN = results/docker

@@ -13,7 +13,8 @@ from scipy import stats
 from pdagbench.algorithms.errors import InputError
 from pdagbench.algorithms.graph.layout import Array
 from pdagbench.datasets.cells import as_markdown
-from pdagbench.harness.runs.provenance import differences, same_data
+from pdagbench.harness.kinds import Status
+from pdagbench.harness.runs.conditions import differences, same_data
 from pdagbench.harness.runs.rows import Row
 from pdagbench.harness.runs.run import Run
 
@@ -63,7 +64,7 @@ class Comparison:
         return "**Passed.**"
 
     def markdown(self) -> str:
-        parts = []
+        parts: list[str] = []
         for heading in dict.fromkeys(finding.heading for finding in self.findings):
             parts += heading, _table(found for found in self.findings if found.heading == heading)
         return "\n\n".join(filter(None, (*parts, *self.notes)))
@@ -85,7 +86,7 @@ def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
         before, after = old_rows.get(cell), new_rows.get(cell)
         if before and after and instance in changed:
             findings.append(Finding(algorithm, instance, "another graph", True))
-        elif before and after and before.status == after.status == "ok":
+        elif before and after and before.status == after.status == Status.OK:
             times[cell] = list(zip(before.times_s, after.times_s, strict=False))
             if before.steps is not None and after.steps not in (None, before.steps):
                 findings.append(step_change(after, before.steps, fails=False))
@@ -99,13 +100,12 @@ def compare_runs(base: Run, new: Run, tolerance: Tolerance) -> Comparison:
 
 
 def _require_times(run: Run, which: str) -> None:
-    rows = [row for row in run.rows if row.status == "ok"]
-    count = max([1, *(len(row.times_s) for row in rows)])
-    for row in rows:
-        if sum(0 < seconds < math.inf for seconds in row.times_s) < count:
+    for row in run.rows:
+        if row.status == Status.OK and len(row.times_s) != run.about.settings.measurements:
             raise InputError(
-                f"the {which} run lacks a time of {row.algorithm} on {row.instance!r}; delete that"
-                " line from its results.csv, and `pdagbench bench` measures it again"
+                f"the {which} run has {len(row.times_s)} times of {row.algorithm} on"
+                f" {row.instance!r}, not {run.about.settings.measurements}; delete that row to"
+                " measure its cell again"
             )
 
 
@@ -113,13 +113,13 @@ def status_change(cell: Cell, before: str, row: Row | None) -> Finding | None:
     """`before` is the status in the base, and empty if that lacks the cell."""
     instance, algorithm = cell
     if row is None:
-        return Finding(algorithm, instance, "missing", before != "skipped", before)
+        return Finding(algorithm, instance, "missing", before != Status.SKIPPED, before)
     if row.status == before:
         return None
-    if row.status == "ok":
+    if row.status == Status.OK:
         return Finding(algorithm, instance, "now ok" if before else "added", False, before, "ok")
     # Trading one limit for another loses no result.
-    fails = before == "ok" or row.status in ("wrong", "crash")
+    fails = before == Status.OK or row.status in (Status.WRONG, Status.CRASH)
     return Finding(algorithm, instance, row.status, fails, before, row.status, row.detail)
 
 

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from pdagbench.algorithms.errors import InputError
 from pdagbench.harness.gate import git
 from pdagbench.harness.gate.git import NoBaseError
+from pdagbench.harness.gate.settings import SETTINGS, accepted_since, read_settings
 from pdagbench.harness.gate.times import Revision
 
-BASELINE, SETTINGS = "results/baseline.csv", ".ci/gate.toml"
+BASELINE = "results/baseline.csv"
 _EXPORTS = "build/regress"
 
 
@@ -21,11 +22,6 @@ class Base(NamedTuple):
     role: str  # why it is a base
     algorithms: Collection[str]  # those to time, if it has them
     required: bool = True
-
-
-class _Settings(NamedTuple):
-    release: str
-    slowdowns: set[tuple[str, str]]  # algorithm, reason
 
 
 def find_bases(root: Path, ref: str | None, algorithms: Collection[str]) -> list[Base]:
@@ -51,7 +47,7 @@ def _standards(root: Path, waiting: set[str]) -> Iterator[Base]:
 
     Unlike the last commit of some kind, no later commit can take that one's place by accident.
     """
-    release, head = git.resolve(root, _settings(root).release), git.resolve(root, "HEAD")
+    release, head = git.resolve(root, read_settings(root).release), git.resolve(root, "HEAD")
     span = ("--first-parent", "--reverse", f"{release}..HEAD", "--", BASELINE, SETTINGS)
     for commit in (release, *git.ask(root, "rev-list", *span).split()):
         rows = csv.DictReader(git.read(root, commit, BASELINE).splitlines())
@@ -60,12 +56,6 @@ def _standards(root: Path, waiting: set[str]) -> Iterator[Base]:
             role = "the last release" if commit == release else "which added or accepted these"
             yield Base(commit, role, found)
             waiting = waiting - found
-
-
-def accepted_since(root: Path, commit: str) -> set[str]:
-    """The algorithms with a slowdown that the working tree lists and the commit does not."""
-    before = _parse(git.read(root, commit, SETTINGS), f"{commit[:12]}:{SETTINGS}")
-    return {algorithm for algorithm, _ in _settings(root).slowdowns - before.slowdowns}
 
 
 def check_out(root: Path, commit: str) -> Revision:
@@ -97,18 +87,3 @@ def packages(root: Path) -> dict[str, Path]:
             f"{root} is not the top of a pdagbench checkout; name your own code with --algorithm"
         )
     return {name: root / folder for name, folder in folders.items()}
-
-
-def _settings(root: Path) -> _Settings:
-    return _parse((root / SETTINGS).read_text("utf-8"), SETTINGS)
-
-
-def _parse(text: str, where: str) -> _Settings:
-    try:
-        table = tomllib.loads(text)
-        slowdowns = {(entry["algorithm"], entry["reason"]) for entry in table.get("slowdown", ())}
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{where}: {error}") from None
-    except (KeyError, TypeError):
-        raise InputError(f"{where}: each [[slowdown]] needs an algorithm and a reason") from None
-    return _Settings(str(table.get("release", "")), slowdowns)

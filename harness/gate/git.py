@@ -68,7 +68,9 @@ def differs(root: Path, commit: str, paths: Iterable[Path]) -> bool:
 def read(root: Path, commit: str, file: str) -> str:
     """A file as the commit has it, which is empty if the commit lacks it."""
     present = ask(root, "ls-tree", commit, "--", file)
-    return ask(root, "cat-file", "blob", f"{commit}:{file}") if present else ""
+    return (
+        ask(root, "cat-file", "blob", f"{commit}:{file}").removeprefix("\ufeff") if present else ""
+    )
 
 
 def export(root: Path, commit: str, tree: Path) -> None:

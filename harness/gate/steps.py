@@ -10,6 +10,7 @@ from pdagbench.algorithms.errors import InputError
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.compare import Cell, Finding, status_change, step_change
+from pdagbench.harness.kinds import Status
 from pdagbench.harness.runs.rows import Row
 
 _COLUMNS = ("instance", "algorithm", "steps", "graph")
@@ -55,7 +56,7 @@ def judge_steps(
     graphs, measured = _graphs(instances), {row.cell: row for row in rows}
     for cell in {**baseline, **measured}:
         (instance, algorithm), expected, row = cell, baseline.get(cell), measured.get(cell)
-        if finding := status_change(cell, "ok" if expected else "", row):
+        if finding := status_change(cell, Status.OK if expected else "", row):
             yield finding._replace(fails=True)
         elif expected and row and expected.graph != graphs[instance]:
             yield Finding(algorithm, instance, "another graph", True)

@@ -15,21 +15,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import psutil
 
 from pdagbench.algorithms.errors import MachineError
+from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.compare import Cell, Finding, Tolerance, judge_times
-from pdagbench.harness.execution import machine
-from pdagbench.harness.execution.processes import ENVIRONMENT
+from pdagbench.harness.execution import machine, timing
+from pdagbench.harness.runs.rows import Row
+from pdagbench.harness.tasks import TASKS
 
 TOLERANCE = Tolerance(algorithm=1.10, cell=1.20)
 SUSPICIOUS = Tolerance(algorithm=1.07, cell=1.15)
 FIRST_ROUNDS, LATER_ROUNDS = 4, 10  # even, so that each side goes first equally often
 LEAST_PAIRS, MOST_PAIRS = 3, 7
-# Whatever the shell says: in Python, a kernel's time says nothing of its machine code.
-_COMPILED = {"PDAGBENCH_COMPILE": "always", "NUMBA_DISABLE_JIT": "0"}
 
 
 class Revision(NamedTuple):
@@ -37,6 +38,7 @@ class Revision(NamedTuple):
 
     folder: Path  # where its process runs
     packages: Mapping[str, Path]  # the folders that take the place of the installed packages
+    environment: Mapping[str, str] = MappingProxyType({})
 
     @property
     def script(self) -> Path:
@@ -47,9 +49,16 @@ class Request(NamedTuple):
     """The arguments of `worker.time`."""
 
     file: str
-    algorithm: str
+    spec: str
     limit: int
     loops: int
+
+    @classmethod
+    def like(cls, row: Row, instance: Instance, file: Path, spec: str) -> "Request":
+        """For the call that the row has measured."""
+        assert row.median_s
+        loops = timing.loops_for(max(row.median_s, row.cpu_s or 0))  # a program may report less
+        return cls(str(file), spec, TASKS[row.task].limit(instance), loops)
 
 
 Requests = Mapping[Cell, Request]
@@ -105,7 +114,8 @@ class Side:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
-            env=ENVIRONMENT | dict(os.environ) | _COMPILED,
+            env=machine.environment() | dict(revision.environment),
+            process_group=0,  # with whatever the algorithm starts
         )
         self._send("warm", list(algorithms))
 
@@ -115,15 +125,24 @@ class Side:
 
     def pin(self, core: int) -> None:
         if machine.can_confine():
-            psutil.Process(self._process.pid).cpu_affinity([core])
+            process = psutil.Process(self._process.pid)
+            for member in process, *process.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    member.cpu_affinity([core])
 
     def time(self, request: Request) -> float:
         self._send("time", *request)
         return float(self._receive())
 
+    def sources(self, request: Request) -> set[Path]:
+        """The files of code that a user's algorithm loads for a call. It must not be warm."""
+        self.ready()
+        self._send("sources", request.file, request.spec, request.limit)
+        return {Path(name).resolve() for name in self._receive()}
+
     def close(self) -> None:
-        with self._process:
-            self._process.kill()
+        with self._process, suppress(ProcessLookupError, PermissionError):  # if all have ended
+            os.killpg(self._process.pid, signal.SIGKILL)
 
     def _send(self, *message: object) -> None:
         assert self._process.stdin
@@ -142,7 +161,7 @@ def compare_times(base: Revision, new: Revision, requests: Requests) -> list[Fin
     cores = itertools.cycle(machine.cores())
 
     def measure(some: Requests, rounds: int) -> dict[Cell, tuple[float, float]]:
-        names = dict.fromkeys(request.algorithm for request in some.values())
+        names = dict.fromkeys(request.spec for request in some.values())
         with closing(Side(base, names)) as first, closing(Side(new, names)) as second:
             return _interleave(first, second, some, rounds, next(cores))
 
@@ -154,7 +173,7 @@ def _interleave(
 ) -> dict[Cell, tuple[float, float]]:
     """Each cell's typical times. A round covers all cells, so a burst of noise spoils only one."""
     shared = base.ready() & new.ready()
-    cells = [cell for cell, request in requests.items() if request.algorithm in shared]
+    cells = [cell for cell, request in requests.items() if request.spec in shared]
     base.pin(core)
     new.pin(core)
     times: dict[Cell, list[tuple[float, float]]] = defaultdict(list)

@@ -5,6 +5,7 @@ line of JSON with a function's name and arguments, answered by a line with what 
 """
 
 import json
+import os
 import signal
 import sys
 from functools import cache
@@ -15,9 +16,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pdagbench.algorithms.graph.pdag import PDAG
+    from pdagbench.harness.entrants.algorithm import Algorithm
 
 # An alarm that nothing handles ends even a kernel that hangs, and needs no living parent.
-_COMPILE_LIMIT_S, _CALL_LIMIT_S = 600, 60
+_LIMIT_S = 600
 
 
 class _Finder:
@@ -32,32 +34,54 @@ class _Finder:
         return spec_from_file_location(name, Path(self._folders[name], "__init__.py"))
 
 
-def warm(names: list[str]) -> list[str]:
+def warm(specs: list[str]) -> list[str]:
     """Compile or load those of the algorithms that this revision has, and name them."""
-    signal.alarm(_COMPILE_LIMIT_S)
-    from pdagbench.algorithms.compiled import Compile, set_compile
     from pdagbench.algorithms.graph.pdag import PDAG
-    from pdagbench.harness.entrants.registry import BUILT_IN
-    from pdagbench.harness.tasks.trial import Trial
+    from pdagbench.harness.entrants.entry import Entry
+    from pdagbench.harness.execution.trial import open_trial
+    from pdagbench.harness.registry import BUILT_IN
 
-    set_compile(Compile.ALWAYS)
-    known = [name for name in names if name in BUILT_IN]
-    for name in known:
-        Trial(BUILT_IN[name], PDAG.from_arrays(1)).calls(1)[0]()
+    known = []
+    for spec in specs:
+        signal.alarm(_LIMIT_S)
+        if spec in BUILT_IN:
+            open_trial(_algorithm(spec), PDAG.from_arrays(1), 2).take(1)
+            known.append(spec)
+        elif Entry(spec).is_python or Entry(spec).is_program:
+            _algorithm(spec)
+            known.append(spec)
     return known
 
 
-def time(file: str, name: str, limit: int, loops: int) -> float:
+def time(file: str, spec: str, limit: int, loops: int) -> float:
     """One measurement: the seconds for a call."""
-    signal.alarm(_CALL_LIMIT_S)
-    from pdagbench.harness.entrants.registry import BUILT_IN
-    from pdagbench.harness.execution import timing
-    from pdagbench.harness.tasks.trial import Trial
+    from pdagbench.harness.execution.trial import open_trial
 
-    trial = Trial(BUILT_IN[name], _graph(file), limit)
+    trial = open_trial(_algorithm(spec), _graph(file), limit)
     if loops > 1:
-        trial.calls(1)[0]()  # the other side has had the CPU's caches
-    return timing.sample(trial.calls(loops)).seconds
+        trial.take(1)  # the other side has had the CPU's caches
+    return trial.take(loops).seconds
+
+
+def sources(file: str, spec: str, limit: int) -> list[str]:
+    """The files of code that the user's algorithm loads, during a call too."""
+    from pdagbench.harness import registry
+    from pdagbench.harness.entrants.sources import stored_path
+    from pdagbench.harness.execution.identity import Loaded
+    from pdagbench.harness.execution.trial import open_trial
+
+    entry, late = registry.entry(spec), []
+    loaded = Loaded(entry, lambda used: late.append(stored_path(used.file, entry.folder)))
+    open_trial(loaded.algorithm, _graph(file), limit).take(1)
+    loaded.look_for_code()
+    return [str(path) for path in (*loaded.identity.sources, *late)]
+
+
+@cache
+def _algorithm(spec: str) -> "Algorithm":
+    from pdagbench.harness import registry
+
+    return registry.load(registry.entry(spec))
 
 
 @cache
@@ -71,11 +95,20 @@ def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     sys.meta_path.insert(0, _Finder(json.loads(sys.argv[1])))
-    replies, sys.stdout = sys.stdout, sys.stderr
-    functions: dict[str, Any] = {"warm": warm, "time": time}
-    for line in sys.stdin:
+    # The messages get descriptors of their own, so that no algorithm reads or prints into them.
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    functions: dict[str, Any] = {"warm": warm, "time": time, "sources": sources}
+    pid = os.getpid()
+    for line in requests:
         name, *arguments = json.loads(line)
-        reply = functions[name](*arguments)
+        signal.alarm(_LIMIT_S)
+        try:
+            reply = functions[name](*arguments)
+        finally:
+            if os.getpid() != pid:  # a child that the algorithm has forked must not answer too
+                os._exit(0)
         signal.alarm(0)
         print(json.dumps(reply), file=replies, flush=True)
 

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -8,6 +6,7 @@ from pdagbench.cli import main
 from pdagbench.datasets.manifest import Instance, write_manifest
 from pdagbench.harness.runs import rows as results
 from pdagbench.harness.runs import run as runs
+from pdagbench.harness.runs.about import About, Limits, Machine, Settings
 from pdagbench.harness.runs.rows import Row
 
 GRAPHS = [f"g{i}" for i in range(20)]
@@ -30,9 +29,18 @@ def store(folder, rows, sha256="0", cpu="some"):
     instances = [Instance(n, "directed", "f", 2, 1, 0, True, sha256, frozenset(), n) for n in names]
     write_manifest(instances, folder / runs.INSTANCES)
     (folder / runs.RESULTS).write_bytes(results.HEADER + results.encode(rows.values()))
-    about = {key: {} for key in ("versions", "settings", "limits", "algorithms")}
-    about |= {"format_version": 1, "code": "c", "machine": {"cpu": cpu}, "selections": []}
-    (folder / runs.ABOUT).write_text(json.dumps(about))
+    about = About(
+        code="c",
+        commit=None,
+        started="",
+        versions={},
+        machine=Machine(cpu, "x86_64", "Linux", "6", 2, 1),
+        settings=Settings(),
+        limits=Limits(None, False, 2),
+        algorithms={},
+        selections=[],
+    )
+    runs.write_about(about, folder)
     return str(folder)
 
 

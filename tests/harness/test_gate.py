@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,20 +13,19 @@ from pdagbench.algorithms.errors import InputError
 from pdagbench.cli import main
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.compare import Finding
-from pdagbench.harness.entrants.registry import BUILT_IN
+from pdagbench.harness.gate import built_in as gate
 from pdagbench.harness.gate import times as gate_times
-from pdagbench.harness.gate import verdict as gate
 from pdagbench.harness.gate.base import (
     BASELINE,
-    SETTINGS,
-    accepted_since,
     check_out,
     find_bases,
     packages,
 )
 from pdagbench.harness.gate.git import NoBaseError, export
+from pdagbench.harness.gate.settings import SETTINGS, accepted_since
 from pdagbench.harness.gate.steps import judge_steps, read_baseline, write_baseline
 from pdagbench.harness.gate.times import Request, Revision, SideError, compare_times, settle
+from pdagbench.harness.registry import BUILT_IN
 from pdagbench.harness.runs.rows import Row
 
 PACKAGES = packages(Path(__file__).resolve().parents[2])
@@ -44,7 +44,7 @@ def write(folder, files):
 
 def commit(folder, files):
     write(folder, files)
-    git(folder, "init", "--quiet", "--initial-branch=main")
+    git(folder, "-c", "init.defaultBranch=main", "init", "--quiet")
     git(folder, "add", "--force", *files)
     git(folder, "commit", "--quiet", "--message", "Change")
     return git(folder, "rev-parse", "HEAD")
@@ -381,3 +381,73 @@ def test_another_checkout_is_refused(tmp_path):
     write(tmp_path, project({"pdagbench.harness": "harness"}))
     with pytest.raises(InputError, match="not the one in"):
         gate.regress(tmp_path, None, print)
+
+
+# The user's repository
+
+PROGRAM = """#!/bin/sh
+echo ready
+while read -r word loops rest; do
+    case $word in
+        graph) read -r edge; echo ready ;;
+        run) sleep 0.01; printf 'answer 0.002 1 {steps}\\n>\\n' ;;
+    esac
+done
+"""
+BUILD = ("--algorithm=./solver", "--build=cp solver.sh solver && chmod +x solver")
+FUNCTION = "def extend(graph):\n    import core\n    return core.extend(graph)\n"
+RIGHT, WRONG = "from pdagbench import extend\n", "def extend(graph):\n    return graph\n"
+
+
+@pytest.fixture
+def mine(repository, monkeypatch):
+    commit(repository, {"graphs/g.csv": "from,to,type\na,b,undirected\n"})
+    monkeypatch.chdir(repository)
+    # No verdict may depend on this machine's times.
+    monkeypatch.setattr(gate_times, "TOLERANCE", gate_times.Tolerance(1e9, 1e9))
+    monkeypatch.setattr(gate_times, "SUSPICIOUS", gate_times.TOLERANCE)
+    return lambda *options: regress("--dataset=graphs", *options)
+
+
+def test_each_side_builds_its_own_program(mine, repository):
+    commit(repository, {"solver.sh": PROGRAM.format(steps=7)})
+    commit(repository, {"solver.sh": PROGRAM.format(steps=9)})
+    result = mine(*BUILD, "--base=HEAD~")
+    assert result.exit_code == 0
+    assert "+2 (+28.6%)" in result.stdout and "1 were timed" in result.stdout
+    assert git(repository, "status", "--porcelain") == "?? solver"
+
+
+def test_each_side_imports_its_own_modules(mine, repository, monkeypatch):
+    commit(repository, {"f.py": FUNCTION, "src/core.py": RIGHT})
+    write(repository, {"src/core.py": WRONG})
+    monkeypatch.setenv("PYTHONPATH", "src")
+    monkeypatch.syspath_prepend(repository / "src")
+    result = mine(f"--algorithm={repository}/f.py:extend")
+    assert result.exit_code == 1
+    assert re.search(r"\*\*wrong\*\* +\| ok +\| wrong", result.stdout)
+
+
+def test_a_base_that_runs_the_working_tree_is_refused(mine, repository):
+    path = f"import sys\nsys.path.append({str(repository / 'src')!r})\n"
+    commit(repository, {"f.py": path + FUNCTION, "src/core.py": RIGHT})
+    write(repository, {"src/core.py": RIGHT + "edited = True\n"})
+    result = mine("--algorithm=f.py:extend")
+    assert (result.exit_code, "the working tree's" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ((*BUILD, "--base=HEAD"), "checked out"),
+        (BUILD, "--base"),
+        ((*BUILD, "--base=HEAD~"), "code 1 in commit"),
+        (("--algorithm=../solver",), "outside the repository"),
+        (("--algorithm=dt",), "is not file.py:function"),
+        (("--build=make",), "without --algorithm"),
+    ],
+)
+def test_what_cannot_be_gated(mine, repository, options, cause):
+    commit(repository, {"solver.sh": PROGRAM.format(steps=7)})
+    result = mine(*options)
+    assert (result.exit_code, cause in result.stderr) == (2, True)

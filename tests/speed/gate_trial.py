@@ -1,7 +1,6 @@
 """Measures the regression gate itself: its false alarms, its catches and its duration.
 
-It installs a temporary clone of HEAD, which needs a committed baseline, and runs the gate there.
-A comment is added to the kernels, so that the two sides are the same code compiled separately.
+In a temporary clone of HEAD, it commits one change after another and runs the gate as CI would.
 """
 
 import argparse
@@ -16,6 +15,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+LAYERS = ("algorithms", "generators", "datasets", "harness", "plots")
 VICTIMS = (
     "auto", "dt", "wbl", "ts", "mcs", "dt+h", "mpdag", "closure-auto", "enum-auto", "enum-meek",
 )  # fmt: skip
@@ -23,8 +23,9 @@ VICTIMS = (
 # After each call it spins for a quarter of the time that the call took, less its own overhead.
 PLANT = """
 
-def _slowly(calls):
+def _slowly(ready):
     import timeit
+    from pdagbench.harness.registry import BUILT_IN
 
     def run(call):
         begin = time.perf_counter()
@@ -37,23 +38,63 @@ def _slowly(calls):
     overhead = 0.0
     overhead = min(timeit.repeat(partial(run, int), number=100, repeat=20)) / 100
 
-    def slowed(trial, count):
-        ready = calls(trial, count)
-        return [partial(run, c) for c in ready] if trial.algorithm.name == {victim!r} else ready
+    def slowed(trial, *arguments, **options):
+        take = ready(trial, *arguments, **options)
+        if trial.algorithm == BUILT_IN[{victim!r}]:
+            take.args[0][:] = [partial(run, call) for call in take.args[0]]
+        return take
 
     return slowed
 
 
-Trial.calls = _slowly(Trial.calls)
+Trial.ready = _slowly(Trial.ready)
 """
 
 
-@contextmanager
-def appended(path, text):
-    original = path.read_text()
-    path.write_text(original + text)
-    yield
-    path.write_text(original)
+class Clone:
+    """It borrows this environment's libraries, and puts its own package ahead of them."""
+
+    def __init__(self, scratch):
+        self.folder, package = scratch / "clone", scratch / "path/pdagbench"
+        subprocess.run(["git", "clone", "--quiet", ROOT, self.folder], check=True)
+        package.mkdir(parents=True)
+        for path in *(self.folder / "api").iterdir(), *(self.folder / name for name in LAYERS):
+            (package / path.name).symlink_to(path)
+        self.environment = os.environ | {"PYTHONPATH": str(package.parent), "CI": "true"}
+        if (done := self.regress("--accept")).returncode:
+            sys.exit(done.stdout + done.stderr)
+        self.git("commit", "--all", "--allow-empty", "--message", "Record the steps")
+        self.git("update-ref", "refs/remotes/origin/main", "HEAD")
+
+    def git(self, *words):
+        who = ("-c", "user.name=trial", "-c", "user.email=trial@example.org")
+        command = ["git", *who, "-c", "commit.gpgsign=no", *words]
+        subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+
+    def regress(self, *options):
+        command = [sys.executable, "-P", "-m", "pdagbench", "regress", *options]
+        return subprocess.run(
+            command, cwd=self.folder, env=self.environment, capture_output=True, text=True
+        )
+
+    def gate(self, label, addition):
+        """Return how much slower the gate calls which algorithms, and its seconds."""
+        self.git("reset", "--hard", "origin/main")
+        # The baseline changes too, which must not make the commit its own base.
+        for file, text in ("harness/execution/trial.py", addition), ("results/baseline.csv", "\n"):
+            with (self.folder / file).open("a") as source:
+                source.write(text)
+        self.git("commit", "--all", "--message", label)
+        begin = time.perf_counter()
+        done = self.regress()
+        seconds = time.perf_counter() - begin
+        rows = [line.split("|") for line in done.stdout.splitlines() if "**slower**" in line]
+        slower = {row[1].strip(): row[6].strip() for row in reversed(rows)}
+        if done.returncode != bool(slower) or "answers are right" not in done.stdout:
+            sys.exit(f"The gate failed for another reason:\n{done.stdout}{done.stderr}")
+        unclear = ", some unclear" if "| unclear" in done.stdout else ""
+        print(f"{label:34}{seconds:6.1f} s  slower: {slower or '-'}{unclear}", flush=True)
+        return slower, seconds
 
 
 @contextmanager
@@ -65,46 +106,22 @@ def busy_core():
             spinner.kill()
 
 
-def gate(clone, label):
-    """Run the gate, and return how much slower it calls which algorithms, and its seconds."""
-    begin = time.perf_counter()
-    done = subprocess.run(
-        [clone / ".venv/bin/pdagbench", "regress", "--base", "HEAD"],
-        cwd=clone,
-        env=os.environ | {"NUMBA_CACHE_DIR": str(clone / ".trial_cache")},
-        capture_output=True,
-        text=True,
-    )
-    seconds = time.perf_counter() - begin
-    rows = [line.split("|") for line in done.stdout.splitlines() if "**slower**" in line]
-    slower = {row[1].strip(): row[6].strip() for row in reversed(rows)}
-    if done.returncode != bool(slower) or "answers are right" not in done.stdout:
-        sys.exit(f"The gate failed for another reason:\n{done.stdout}{done.stderr}")
-    unclear = ", some unclear" if "| unclear" in done.stdout else ""
-    print(f"{label:34}{seconds:6.1f} s  slower: {slower or '-'}{unclear}", flush=True)
-    return slower, seconds
-
-
 def trial(clone, n_identical, n_planted):
-    cold = gate(clone, "identical, empty cache")
-    identical = [cold]
-    for i in range(1, n_identical):
+    alarms, caught, durations = 0, 0, []
+    for i in range(n_identical):
         with busy_core() if i % 2 else nullcontext():
-            identical.append(gate(clone, "identical, one core busy" if i % 2 else "identical"))
-    caught, planted = 0, []
+            label = "identical, one core busy" if i % 2 else "identical"
+            slower, seconds = clone.gate(label, "# Only a comment.\n")
+        alarms += bool(slower)
+        durations.append(seconds)
     for victim in islice(cycle(VICTIMS), n_planted):
-        with appended(clone / "harness/tasks.py", PLANT.format(victim=victim)):
-            slower, seconds = gate(clone, f"{victim} 25% slower")
+        slower, seconds = clone.gate(f"{victim} 25% slower", PLANT.format(victim=victim))
         caught += list(slower) == [victim]
-        planted.append(seconds)
+        durations.append(seconds)
 
-    alarms = sum(bool(slower) for slower, _ in identical)
-    warm = [seconds for _, seconds in identical[1:]] + planted
     print(f"\nFalse alarms: {alarms} of {n_identical} runs, {n_identical // 2} with a core busy")
     print(f"Planted slowdowns caught, with nothing else blamed: {caught} of {n_planted}")
-    print(f"Compiling both sides: {cold[1]:.0f} s")
-    if warm:
-        print(f"Warm: median {statistics.median(warm):.0f} s, at most {max(warm):.0f} s")
+    print(f"Warm: median {statistics.median(durations):.0f} s, at most {max(durations):.0f} s")
 
 
 def main():
@@ -113,11 +130,7 @@ def main():
     parser.add_argument("--planted", type=int, default=10, metavar="RUNS")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        clone = Path(scratch, "clone").resolve()
-        subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
-        subprocess.run(["make", "-s", "install", f"PYTHON={sys.executable}"], cwd=clone, check=True)
-        with appended(clone / "algorithms/jit.py", "# Compiled apart from the base.\n"):
-            trial(clone, max(options.identical, 1), options.planted)
+        trial(Clone(Path(scratch).resolve()), options.identical, options.planted)
 
 
 if __name__ == "__main__":

@@ -6,28 +6,19 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pdagbench.algorithms.errors import InputError
-from pdagbench.datasets import store
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import Instance
+from pdagbench.harness.bench import measure
 from pdagbench.harness.compare import Comparison, Finding, status_change
-from pdagbench.harness.entrants.registry import BUILT_IN
-from pdagbench.harness.execution import timing
-from pdagbench.harness.execution.scheduler import Scheduler
-from pdagbench.harness.execution.worker import Confinement, Job, Notice
 from pdagbench.harness.gate import git, steps
-from pdagbench.harness.gate.base import (
-    BASELINE,
-    SETTINGS,
-    Base,
-    accepted_since,
-    check_out,
-    find_bases,
-    packages,
-)
+from pdagbench.harness.gate.base import BASELINE, Base, check_out, find_bases, packages
 from pdagbench.harness.gate.git import NoBaseError
+from pdagbench.harness.gate.settings import HOW_TO_ACCEPT, accepted_since, excuse
 from pdagbench.harness.gate.times import Request, Requests, Revision, Side, SideError, compare_times
+from pdagbench.harness.kinds import Status
+from pdagbench.harness.registry import BUILT_IN
 from pdagbench.harness.runs.rows import Row
-from pdagbench.harness.tasks.trial import dag_limit
+from pdagbench.harness.selection import Selection
 
 REPORT = "results/regress.md"
 _DATASET = "build/regress/graphs"
@@ -57,9 +48,10 @@ def regress(root: Path, ref: str | None, say: Say) -> Comparison:
     result.findings += steps.judge_steps(baseline, rows, instances)
     if not result.findings:
         result.notes.append(f"All {len(rows)} answers are right, in the baseline's steps.")
-    elif all(row.status == "ok" for row in rows):  # a fault cannot be accepted
+    elif all(row.status == Status.OK for row in rows):  # a fault cannot be accepted
         result.notes.append("If these changes are intended, run `make baseline`.")
-    requests, times = dict(_requests(root, instances, rows)), []
+    requests = dict(_requests(root, instances, rows))
+    times: list[Finding] = []
     for base in bases:
         say(f"Timing against {base.commit[:12]}, {base.role}.")
         try:
@@ -71,7 +63,7 @@ def regress(root: Path, ref: str | None, say: Say) -> Comparison:
                 result.notes.append(f"Not timed against {base.role}: {error.cause}.")
     result.findings += times
     if any(found.fails for found in times):
-        result.notes.append(f"If a slowdown is intended, name it in {SETTINGS}.")
+        result.notes.append(HOW_TO_ACCEPT)
     if not times and not gaps:
         go_on_without(NoBaseError("no earlier commit has any of the algorithms"))
     new = {algorithm for _, algorithm in requests} - {found.algorithm for found in times}
@@ -90,7 +82,7 @@ def accept(root: Path, say: Say) -> Comparison:
     """Record the working tree's steps, unless an algorithm fails in it."""
     _require_running(root)
     instances, rows = _run_suite(root, say)
-    changes = (status_change(row.cell, "ok", row) for row in rows)
+    changes = (status_change(row.cell, Status.OK, row) for row in rows)
     if faults := [fault._replace(base="") for fault in changes if fault]:
         return Comparison(faults, ["**Failed.** A fault cannot be accepted."])
     steps.write_baseline(root / BASELINE, rows, instances)
@@ -107,20 +99,9 @@ def _require_running(root: Path) -> None:
 def _run_suite(root: Path, say: Say) -> tuple[list[Instance], list[Row]]:
     """Every built-in algorithm on the suite, under the runner's limits and its checker."""
     say("Checking answers and counting steps.")
-    folder = root / _DATASET
-    instances = store.generate("regress", folder, progress=False)
-    jobs = [
-        Job(folder, instance, None, tuple(n for n, a in BUILT_IN.items() if a.applies_to(instance)))
-        for instance in instances
-    ]
-    rows = []
-    with closing(Scheduler([Confinement(_TIMEOUT_S)]).run(jobs)) as replies:
-        for reply in replies:
-            if isinstance(reply, Notice):
-                say(reply.text)
-            elif reply.row.status != "skipped":  # the algorithm declines the graph
-                rows.append(reply.row)
-    return instances, rows
+    selection = Selection(root / _DATASET, "regress", specs=tuple(BUILT_IN))
+    instances, rows = measure(selection, _TIMEOUT_S)
+    return instances, [row for row in rows if row.status != Status.SKIPPED]
 
 
 def _requests(
@@ -129,9 +110,9 @@ def _requests(
     named = {instance.name: instance for instance in instances}
     for row in rows:
         if row.median_s is not None:
-            instance, loops = named[row.instance], timing.loops_for(row.median_s)
-            file = str(root / _DATASET / instance.file)
-            yield row.cell, Request(file, row.algorithm, dag_limit(instance), loops)
+            instance = named[row.instance]
+            file = root / _DATASET / instance.file
+            yield row.cell, Request.like(row, instance, file, row.algorithm)
 
 
 @contextmanager
@@ -162,7 +143,5 @@ def _time_against(root: Path, base: Base, requests: Requests) -> Iterator[Findin
             raise
         raise NoBaseError(str(error)) from None
     same = "" if git.differs(root, base.commit, new.packages.values()) else " (the same sources)"
-    for found in findings:
-        if found.fails and found.algorithm in accepted:
-            found = found._replace(verdict="slower, accepted", fails=False)
+    for found in excuse(findings, accepted):
         yield found._replace(heading=f"Times against {base.commit[:12]}, {base.role}{same}:")
