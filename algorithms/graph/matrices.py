@@ -9,7 +9,15 @@ from pdagbench.algorithms.compiled import kernel, loop
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph import names
 from pdagbench.algorithms.graph.draft import CONFLICT, Draft
-from pdagbench.algorithms.graph.layout import BACKWARD, FORWARD, NONE, UNDIRECTED, Array
+from pdagbench.algorithms.graph.layout import (
+    BACKWARD,
+    FORWARD,
+    NONE,
+    UNDIRECTED,
+    Adjacency,
+    Array,
+    index,
+)
 
 # The entries (A[a, b], A[b, a]) of an arc a → b, and both entries of an undirected edge and of a
 # conflict. pcalg writes 2 for one.
@@ -22,6 +30,7 @@ _CHOICES = (
     ' as(fit, "amat") and as(fit, "matrix")) or causal-learn (A[a,b]=-1 and A[b,a]=1 is a -> b)'
 )
 _CIRCLE_MARKS = {(2, 1): "o->", (1, 2): "<-o", (2, 2): "o-o", (2, -1): "o--", (-1, 2): "--o"}
+_SMALL = 40  # vertices, up to which `decode_small` is faster
 _FLOAT = np.dtype(np.float64)
 
 
@@ -60,6 +69,21 @@ def decode(matrix: Any, convention: str | None, vertices: Iterable[Hashable] | N
         return Draft(known, pairs)
     kinds = np.where(np.arange(len(pairs)) < n_arcs, FORWARD, CONFLICT)
     return Draft(known, pairs[::-1], kinds[::-1])  # so that the first conflict comes first
+
+
+def decode_small(matrix: Any, convention: str | None) -> tuple[Array, Array, int, Adjacency] | None:
+    """A graph's pairs, marks, number of undirected edges and index, or None to ask `decode`.
+
+    A short cut for the small, sound arrays of a structure search: twice as fast at ten
+    vertices, since it is one kernel and the pairs come in order.
+    """
+    if type(matrix) is not np.ndarray or matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+        return None
+    n, columns = matrix.shape
+    if n != columns or n > _SMALL or convention not in CONVENTIONS:
+        return None
+    found = _scan(matrix.astype(_FLOAT, "C"), *CONVENTIONS[convention])
+    return None if found[2] == NONE else found
 
 
 def row_order(rows: Sequence[str], columns: Sequence[str]) -> tuple[list[int], int | None]:
@@ -159,18 +183,49 @@ def _pair_up(
         v = places[i] - u * n
         at = cursor[v] = _advance(places, cursor[v], v * n + u)
         there, back = values[i], values[at] if at < len(places) and places[at] == v * n + u else 0.0
-        if (there == at_tail and back == at_head) or (there == back == undirected and u != v):
-            pairs[n_arcs, 0], pairs[n_arcs, 1] = u, v
-            n_arcs += 1
-        elif there == at_head and back == at_tail:
-            pairs[n_arcs, 0], pairs[n_arcs, 1] = v, u
-            n_arcs += 1
-        elif there == back == conflict and u != v:
+        kind = _kind(there, back, at_tail, at_head, undirected, conflict) if u != v else NONE
+        if kind == NONE:
+            return pairs, 0, i, back
+        if kind == CONFLICT:
             last -= 1
             pairs[last, 0], pairs[last, 1] = u, v
         else:
-            return pairs, 0, i, back
+            pairs[n_arcs, 0], pairs[n_arcs, 1] = (v, u) if kind == BACKWARD else (u, v)
+            n_arcs += 1
     return pairs, n_arcs, NONE, 0.0
+
+
+@kernel
+def _scan(
+    matrix: Array, at_tail: int, at_head: int, undirected: int, conflict: int
+) -> tuple[Array, Array, int, Adjacency]:
+    """See `decode_small`. The number of edges is NONE if there is a conflict or a fault."""
+    n, most = len(matrix), 0
+    for entry in matrix.ravel():
+        most += entry != 0
+    pairs, marks = np.empty((most, 2), np.uint32), np.empty(most, np.uint8)
+    m, n_edges, is_sound = 0, 0, True
+    for u in range(n):
+        is_sound &= matrix[u, u] == 0
+        for v in range(u + 1, n):
+            if matrix[u, v] != 0 or matrix[v, u] != 0:
+                kind = _kind(matrix[u, v], matrix[v, u], at_tail, at_head, undirected, conflict)
+                is_sound &= FORWARD <= kind <= UNDIRECTED
+                pairs[m, 0], pairs[m, 1], marks[m] = u, v, kind if is_sound else FORWARD
+                m, n_edges = m + 1, n_edges + (kind == UNDIRECTED)
+    return pairs[:m], marks[:m], n_edges if is_sound else NONE, index(n, pairs[:m], marks[:m])
+
+
+@loop
+def _kind(
+    there: float, back: float, at_tail: int, at_head: int, undirected: int, conflict: int
+) -> int:
+    """What the entries A[u, v] and A[v, u] make of the pair (u, v), or NONE."""
+    if there == back:
+        return UNDIRECTED if there == undirected else CONFLICT if there == conflict else NONE
+    if there == at_tail and back == at_head:
+        return FORWARD
+    return BACKWARD if there == at_head and back == at_tail else NONE
 
 
 @loop

@@ -67,7 +67,7 @@ class _Walk:
 
     type: str
     position: dict[str, int] = field(default_factory=dict)
-    labels: dict[int, str] = field(default_factory=dict)
+    about: dict[int, _Attributes] = field(default_factory=dict)
     rows: list[tuple[int, int, int]] = field(default_factory=list)  # two ends and a line
     attributes: list[_Attributes] = field(default_factory=list)
     named: dict[str | None, tuple[dict[int, None], _Attributes]] = field(default_factory=dict)
@@ -90,8 +90,8 @@ class _Walk:
                 inside.update(dict.fromkeys(chain(*ends)))
                 for k, sign in enumerate(parts[1::2]):
                     self._join(ends[k], sign, ends[k + 1], default | attributes)
-                if "label" in attributes and len(parts) == 1 and type(parts[0]) is not _Group:
-                    self.labels[ends[0][0]] = attributes["label"]
+                if attributes and len(parts) == 1 and type(parts[0]) is not _Group:
+                    self.about.setdefault(ends[0][0], {}).update(attributes)
         return inside
 
     def _keyword(self, end: Any) -> str | None:
@@ -132,8 +132,9 @@ def parse(data: bytes) -> Draft:
     walk = _Walk(types[0])
     walk.group(body, {}, 0)
     rows, ids = np.array(walk.rows, np.int32).reshape(-1, 3), list(walk.position)
-    offered = [walk.labels.get(v) for v in range(len(ids))]
-    names = labels.best_of(ids, *[offered] * labels.are_counters(ids, "(?:n|node)?"))
+    keys = ("name", "label") if labels.are_counters(ids, "(?:n|node)?") else ()
+    offered = ([walk.about.get(v, {}).get(key) for v in range(len(ids))] for key in keys)
+    names = labels.best_of(ids, *offered)
     return kinds.decide(
         Draft(names, rows[:, :2], None, rows[:, 2]), kinds.fields_in(walk.attributes)
     )

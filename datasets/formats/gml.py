@@ -42,7 +42,7 @@ def parse(data: bytes) -> Draft:
     links = list(map(_attributes, _lists(graphs[0], "edge")))
     try:
         ids = distinct(node["id"] for node in nodes)
-        pairs = locate(ids, (link[end] for link in links for end in ("source", "target")))
+        pairs = locate(ids, [link[end] for link in links for end in ("source", "target")])
     except (KeyError, TypeError):
         raise GraphError("a node needs one id, and an edge one source and one target") from None
     drawn = [link["graphics"] for link in links if isinstance(link.get("graphics"), dict)]
