@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -30,7 +30,41 @@ class Picture(Block):
 
 @dataclass(frozen=True)
 class Table(Block):
-    shown: pd.DataFrame  # the cells as the reader sees them
+    shown: pd.DataFrame  # the cells as the reader sees them: strings, or each a Cell
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A table's cell with more than text. `details` are lines that unfold under `summary`."""
+
+    text: str
+    link: str = ""  # the name of a block, or a note's anchor
+    tone: str = ""  # "yes", "partly", "no" or "open"
+    summary: str = ""
+    details: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Note(NamedTuple):
+    heading: str
+    text: str
+    anchor: str = ""
+
+
+@dataclass(frozen=True)
+class Notes(Block):
+    notes: list[Note]
+
+
+class Opening(NamedTuple):
+    """What a report says before anything else."""
+
+    title: str
+    introduction: str
+    sentences: list[str]
+    table: Table
 
 
 def factor(value: float) -> str:

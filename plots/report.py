@@ -15,8 +15,7 @@ from pdagbench.plots.output.folder import replace_report
 from pdagbench.plots.output.render import render
 from pdagbench.plots.sections import experiment, facts, growth, overview, resources, rivals
 from pdagbench.plots.style import RC
-from pdagbench.plots.thesis import figures as thesis
-from pdagbench.plots.thesis import findings
+from pdagbench.plots.thesis.reproduction import reproduce
 
 
 def write_report(
@@ -36,19 +35,18 @@ def write_report(
     shown = rows[rows["chosen"]] if algorithms else rows
     charts = experiment.charts(run, Path(run_folder), experiment_file)
     with matplotlib.style.context(["default", RC]):
+        opening, thesis = reproduce(run, rows)
         sections: dict[str, list[Block]] = {
             "The experiment": [*experiment.blocks(shown, charts, run.about)],
-            "Figures of the thesis": [*thesis.pictures(rows)],
-            "Findings of the thesis": [*findings.tables(rows)],
+            **thesis,
             "All graphs": [*overview.blocks(shown), *rivals.built_in(shown)],
             **_tasks(shown),
             "V-structures": [*growth.v_structures(shown)],
             "Peers": [*rivals.peers(shown)],
             "The run": [facts.endings(rows), facts.circumstances(run.about)],
         }
-        files = render(
-            facts.summary(rows, run.about), {k: blocks for k, blocks in sections.items() if blocks}
-        )
+        filled = {title: blocks for title, blocks in sections.items() if blocks}
+        files = render(facts.summary(rows, run.about), filled, opening)
     replace_report(Path(out), files)
     return [Path(out) / name for name in files]
 

@@ -35,7 +35,7 @@ RC: dict[str, Any] = {
     "legend.frameon": False,
     "figure.labelsize": 7.5,
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
-    "savefig.dpi": 200,
+    "savefig.dpi": 150,
 }
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import io
 import re
 from html.parser import HTMLParser
 
@@ -57,13 +58,14 @@ def test_a_figure_comes_in_three_formats(report):
 def test_the_page_needs_no_other_file(report):
     links = Page(report / "report.html").links
     assert all(link.startswith(("#", "data:")) for link in links)
-    picture = base64.b64encode((report / "figure-4.1.png").read_bytes()).decode()
-    assert f"data:image/png;base64,{picture}" in links
+    picture = next(link for link in links if link.startswith("data:image/"))
+    inside = Image.open(io.BytesIO(base64.b64decode(picture.partition(",")[2])))
+    assert inside.tobytes() == Image.open(report / "figure-4.1.png").convert("RGB").tobytes()
 
 
 def test_the_markdown_links_to_files_that_exist(report):
     links = set(re.findall(r"(?<!\\)\]\((.*?)\)", (report / "report.md").read_text("utf-8")))
-    assert links == {file.name for file in report.iterdir() if file.suffix in (".csv", ".png")}
+    assert links == {f.name for f in report.iterdir() if f.suffix in (".csv", ".png", ".tex")}
 
 
 def test_names_stay_text(report):
