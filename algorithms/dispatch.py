@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pdagbench.algorithms.classes import require_class
 from pdagbench.algorithms.enumerate.batches import as_batches, as_graphs
 from pdagbench.algorithms.enumerate.cursor import Cursor
+from pdagbench.algorithms.extend.auto.small import extend_small
 from pdagbench.algorithms.graph.layout import Array
-from pdagbench.algorithms.graph.pdag import PDAG, as_pdag
+from pdagbench.algorithms.graph.pdag import PDAG, as_pdag, direct_small
 from pdagbench.algorithms.registry import CLOSURES, ENUMERATORS, EXTENDERS
 from pdagbench.algorithms.solver import Solver, choose
 from pdagbench.algorithms.verify.refusal import NotExtendableError
@@ -24,7 +25,9 @@ def extend(graph: PDAG, algorithm: str = "auto") -> PDAG:
     Dor and Tarsi (1992), "A simple algorithm to construct a consistent extension of a
     partially oriented graph".
     """
-    return _answer(EXTENDERS, algorithm, graph)
+    graph = as_pdag(graph)
+    dag = direct_small(graph, extend_small) if algorithm == "auto" else None
+    return dag or _answer(EXTENDERS, algorithm, graph)
 
 
 def meek_closure(graph: PDAG, algorithm: str = "auto") -> PDAG:
@@ -38,7 +41,7 @@ def meek_closure(graph: PDAG, algorithm: str = "auto") -> PDAG:
 
     Meek (1995), "Causal inference and causal explanation with background knowledge".
     """
-    return _answer(CLOSURES, algorithm, graph)
+    return _answer(CLOSURES, algorithm, as_pdag(graph))
 
 
 def extensions(graph: PDAG, algorithm: str = "auto") -> Iterator[PDAG]:
@@ -81,7 +84,7 @@ def _start(graph: PDAG, algorithm: str) -> Cursor:
 
 def _answer(solvers: dict[str, Solver], algorithm: str, graph: PDAG) -> PDAG:
     """Run one of the solvers on a user's graph."""
-    graph, solver = as_pdag(graph), choose(solvers, algorithm)
+    solver = choose(solvers, algorithm)
     require_class(graph, solver.accepts, algorithm)
     result = solver.run(graph).graph
     if result is None:

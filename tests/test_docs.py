@@ -26,6 +26,9 @@ def examples(page):
 def test_the_examples_run_and_print_what_they_say(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     code = "\n".join(examples(page))
+    for module in re.findall(r"^(?:from|import) (\w+)", code, re.M):
+        if module != "pdagbench":
+            pytest.importorskip(module, reason="needs `make peers`")
     exec(compile(code, page.name, "exec"), {"__name__": "example"})
     printed = capsys.readouterr().out.splitlines()
     for promised in re.findall(r"# prints: (.*)", code):

@@ -195,10 +195,10 @@ def renumbered(g: Adjacency, order: Array, place: Array) -> Adjacency:
 
 
 @kernel
-def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array, int, Adjacency]:
+def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array, int]:
     """Sort and merge edges, given as flat in-range ends with the arcs first, in O(n + m).
 
-    Returns a fault with its two vertices, pairs, marks, the undirected edges' number and the index.
+    Returns a fault with its two vertices, pairs, marks and the number of undirected edges.
     """
     fault, culprit, other = SOUND, 0, 0
     by_low, low_start = _sort_ends(n, ends, n_arcs)
@@ -218,7 +218,7 @@ def build(n: int, ends: Array, n_arcs: int) -> tuple[int, int, int, Array, Array
                 fault, culprit, other = ARC_AND_EDGE, u, v
             pairs[m, 0], pairs[m, 1], marks[m] = u, v, min(seen, UNDIRECTED)
             m, n_edges = m + 1, n_edges + (seen >= UNDIRECTED)
-    return fault, culprit, other, pairs[:m], marks[:m], n_edges, index(n, pairs[:m], marks[:m])
+    return fault, culprit, other, pairs[:m], marks[:m], n_edges
 
 
 @kernel

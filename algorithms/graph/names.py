@@ -21,7 +21,7 @@ Pair: TypeAlias = tuple[Hashable, Hashable]
 _SETS = (set, frozenset)
 _POSITION = np.dtype(np.uint32)
 # Below these numbers of pairs, Python is done before the next faster way has started.
-_FEW, _MANY = 8, 256
+FEW, _MANY = 20, 256
 
 
 def number(
@@ -78,7 +78,7 @@ def unknown(name: object) -> GraphError:
 
 def name(known: Names, rows: Array) -> list[Pair]:
     """Rows of two positions, as pairs of names."""
-    if len(rows) < _FEW:
+    if len(rows) < FEW:
         return [(known[u], known[v]) for u, v in rows.tolist()]
     if len(rows) < _MANY or 8 * len(rows) < len(known):
         ends = iter(itemgetter(*rows.ravel().tolist())(known))

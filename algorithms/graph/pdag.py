@@ -1,6 +1,6 @@
 """The immutable partially directed graph."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from pdagbench.algorithms.graph import layout, matrices, names, objects, picture
 from pdagbench.algorithms.graph.draft import resolve
 from pdagbench.algorithms.graph.layout import (
     BACKWARD,
+    FORWARD,
     MAX_EDGES,
     MAX_VERTICES,
     UNDIRECTED,
@@ -21,6 +22,8 @@ from pdagbench.algorithms.graph.names import Names, Pair
 
 if TYPE_CHECKING:
     import networkx as nx
+
+_SMALL = 100  # vertices and edges
 
 
 class PDAG:
@@ -132,7 +135,14 @@ class PDAG:
     @property
     def arcs(self) -> list[Pair]:
         """The directed edges, as (tail, head)."""
-        return names.name(self._names, self.arc_array())
+        known, marks = self._names, self._marks
+        if len(marks) < names.FEW:
+            return [
+                (known[u], known[v]) if mark == FORWARD else (known[v], known[u])
+                for (u, v), mark in zip(self._pairs.tolist(), marks.tobytes())  # noqa: B905
+                if mark != UNDIRECTED
+            ]
+        return names.name(known, self.arc_array())
 
     @property
     def edges(self) -> list[Pair]:
@@ -238,7 +248,7 @@ class PDAG:
 def arrays(graph: PDAG) -> Arrays:
     """The arrays behind a graph, for kernels. They are its own: never write to them.
 
-    They are built with the graph, except in a result, which is seldom used as an input.
+    They are built with the graph, except in a small one and in a result, which seldom need them.
     """
     if graph._arrays is None:
         pairs, marks = graph._pairs, graph._marks
@@ -265,14 +275,30 @@ def build(known: Names, ends: Array, n_arcs: int) -> PDAG:
     """The graph of a flat uint32 array of positions in `known`, with the arcs' ends first."""
     if len(known) > MAX_VERTICES or len(ends) > 2 * MAX_EDGES:
         raise GraphError(f"the limit is {MAX_VERTICES:,} vertices and {MAX_EDGES:,} edges")
-    fault, u, v, pairs, marks, n_edges, index = layout.build(len(known), ends, n_arcs)
+    fault, u, v, pairs, marks, n_edges = layout.build(len(known), ends, n_arcs)
     if fault == layout.SELF_LOOP:
         raise GraphError(f"self-loop at vertex {known[u]!r}")
     if fault == layout.ARC_AND_EDGE:
         raise GraphError(
             f"{known[u]!r} and {known[v]!r} are joined by both an arc and an undirected edge"
         )
-    return PDAG(known, pairs, marks, n_edges, Arrays(pairs, marks, index))
+    graph = PDAG(known, pairs, marks, n_edges)
+    if len(known) + len(marks) > _SMALL:
+        arrays(graph)
+    return graph
+
+
+def direct_small(graph: PDAG, kernel: Callable[..., Array | None]) -> PDAG | None:
+    """The DAG with the marks of `kernel(n, pairs, marks, n_edges)`; None if the graph is not small.
+
+    On a small graph, passing arrays to and from a kernel costs more than the work does. So the
+    kernel makes its own adjacency, and returns only marks or None.
+    """
+    known, pairs, marks = graph._names, graph._pairs, graph._marks
+    if len(known) + len(marks) > _SMALL:
+        return None
+    directed = kernel(len(known), pairs, marks, graph._n_edges)
+    return None if directed is None else PDAG(known, pairs, directed, 0)
 
 
 def with_marks(graph: PDAG, marks: Array, n_edges: int | None = None) -> PDAG:
@@ -295,9 +321,10 @@ def induced(graph: PDAG, kept: Array, known: Names | None = None) -> PDAG:
     """The subgraph on some ascending positions, named `known` or else 0, 1, ..."""
     place = np.full(len(graph._names), layout.NONE, np.int32)
     place[kept] = np.arange(len(kept))
-    pairs = place[graph._pairs]
-    inside = (pairs[:, 0] | pairs[:, 1]) >= 0
-    return PDAG(known or range(len(kept)), pairs[inside].view(np.uint32), graph._marks[inside])
+    rows = np.flatnonzero(place[graph._pairs[:, 0]] >= 0)  # most rows fail here, in a witness
+    rows = rows[place[graph._pairs[rows, 1]] >= 0]
+    pairs = place[graph._pairs[rows]].view(np.uint32)
+    return PDAG(known or range(len(kept)), pairs, graph._marks[rows])
 
 
 def reordered(graph: PDAG, known: Names) -> PDAG:

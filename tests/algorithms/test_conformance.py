@@ -55,6 +55,15 @@ def assert_extends(name, graph, truth):
         check_stuck(graph, outcome.stuck)
 
 
+def assert_extend_agrees(name, graph, truth):
+    """`extend` has a shortcut for small graphs."""
+    if truth:
+        assert frozenset(pb.extend(graph, name).arcs) in truth
+    else:
+        with pytest.raises(pb.NotExtendableError):
+            pb.extend(graph, name)
+
+
 def assert_lists(name, graph, truth):
     dags = [frozenset(dag.arcs) for dag in pb.extensions(graph, name)]
     assert len(dags) == len(truth)
@@ -77,7 +86,7 @@ CONTRACTS = [
         (assert_closes, CLOSURES),
     )
     for name, entry in table.items()
-]
+] + [(assert_extend_agrees, "auto", "any")]
 
 
 @pytest.mark.parametrize(("judge", "name", "accepts"), CONTRACTS)
