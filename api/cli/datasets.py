@@ -10,7 +10,7 @@ import click
     "--suite",
     default="thesis",
     show_default=True,
-    help="thesis, figures, causal, networks, scale, enumeration, counting or regress.",
+    help="thesis, figures, causal, networks, scale, enumeration, counting, repair or regress.",
 )
 @click.option(
     "--experiment",

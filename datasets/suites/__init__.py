@@ -2,7 +2,7 @@
 
 from pdagbench.algorithms.errors import InputError
 from pdagbench.datasets.recipe import Recipe, Suite
-from pdagbench.datasets.suites import causal, counting, enumeration, regress, scale, thesis
+from pdagbench.datasets.suites import causal, counting, enumeration, regress, repair, scale, thesis
 
 __all__ = ["SUITES", "Recipe", "Suite", "find_suite"]
 
@@ -16,6 +16,7 @@ SUITES = {
         "graphs whose extensions are listed", ("enumerate", "closure"), enumeration.table
     ),
     "counting": Suite("classes too large to list", ("count", "sample"), counting.table),
+    "repair": Suite("CPDAGs with some arcs reversed", ("repair",), repair.table),
     "regress": Suite(
         "small graphs for the regression gate", ("extend", "enumerate", "closure"), regress.table
     ),
