@@ -96,7 +96,7 @@ def repair(
     if stated is None:
         raise KnowledgeError(skeleton, entries, _acyclic)
     # A potential sink can go last at no cost, unless the knowledge says otherwise.
-    rank = np.full(graph.n_vertices, NONE, np.int32) if len(entries) else eliminate(graph)[0]
+    rank = np.full(graph.n_vertices, NONE, np.int32) if len(entries) else eliminate(graph)[0][0]
     core = np.flatnonzero(rank == NONE)
     best = fewest_faults(induced(graph, core), induced(stated, core), seconds)
     rank[core] = best.rank - len(core)

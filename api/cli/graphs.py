@@ -1,6 +1,5 @@
 """The commands that extend, check and convert one graph."""
 
-import sys
 from collections.abc import Collection, Hashable
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from pdagbench.cli.graph_files import (
     algorithm_option,
     format_option,
     interruptible,
-    print_texts,
     reads,
     writes,
 )
@@ -80,63 +78,6 @@ def convert(source: Source, target: Target, renumber: bool) -> None:
     target.write(graph, origin)
 
 
-@click.command()
-@reads
-@writes
-@algorithm_option("auto goes through one extension; rules applies Meek's rules.")
-def meek(source: Source, target: Target, algorithm: str) -> None:
-    """Direct each edge that all extensions direct alike, or say why there is none (exit 1)."""
-    with interruptible():
-        closure = pb.meek_closure(source.graph, algorithm)
-    target.write(closure, source)
-
-
-@click.command()
-@reads
-@writes
-def cpdag(source: Source, target: Target) -> None:
-    """Give the CPDAG of a DAG."""
-    with interruptible():
-        essential = pb.cpdag(source.graph)
-    target.write(essential, source)
-
-
-@click.command("enumerate")
-@reads
-@format_option("--to", help="Print each DAG in this format, with an empty line after it.")
-@click.option(
-    "--limit", type=click.IntRange(1, sys.maxsize), metavar="N", help="Stop after N DAGs."
-)
-@click.option(
-    "--count", is_flag=True, help="Print only the number of DAGs. It lists them to count."
-)
-@algorithm_option("auto, meek, or source (for a CPDAG).")
-def enumerate_(
-    source: Source, to: str | None, limit: int | None, count: bool, algorithm: str
-) -> None:
-    """Print every extension, each as one line: a JSON list of its arcs. Exit 1 if there is none."""
-    from pdagbench.datasets import formats
-    from pdagbench.datasets.formats import node_link
-
-    graph = source.graph
-    found = 0
-    with interruptible():
-        spell = node_link.line_speller(graph) if not (count or to) else None
-        for batch in pb.extension_batches(graph, algorithm):
-            rows = batch[: limit and limit - found]
-            if spell:
-                print_texts(map(spell, rows))
-            elif to and not count:
-                print_texts(formats.dumps(graph.oriented(row), to) + "\n" for row in rows)
-            found += len(rows)
-            if found == limit:
-                break
-    if count:
-        click.echo(found)
-    if not found:
-        raise pb.NotExtendableError(graph)
-
-
 def _draw_witness(source: Source, target: Target, witness: Collection[Hashable]) -> None:
     """Draw the graph with the witness highlighted, or the witness alone if the graph is large."""
     from pdagbench.algorithms.graph import picture
@@ -150,4 +91,4 @@ def _draw_witness(source: Source, target: Target, witness: Collection[Hashable])
     target.write(graph, source, picture.Legend(title, [bright], "rest of the graph", picture.FAINT))
 
 
-COMMANDS = [extend, check, convert, meek, cpdag, enumerate_]
+COMMANDS = [extend, check, convert]

@@ -114,21 +114,6 @@ def test_a_file_that_may_list_undirected_edges_once_needs_its_format():
     pb.check(PATH, pb.read("out.txt"))
 
 
-def test_meek_and_cpdag():
-    assert run("meek chain.csv").stdout == formats.dumps(EXTENDED, "csv")
-    assert run("cpdag dag.csv --to tetrad").stdout.endswith("1. a --- b\n2. b --- c\n")
-
-
-def test_enumerate():
-    dags = [sorted(json.loads(line)) for line in run("enumerate path.txt").stdout.splitlines()]
-    assert sorted(dags) == [[[1, 2], [2, 3]], [[2, 1], [2, 3]], [[2, 1], [3, 2]]]
-    assert run("enumerate chain.csv").stdout == '[["a","b"],["b","c"]]\n'
-    assert run("enumerate path.txt --limit 2 --to tetrad").stdout.count("Graph Nodes:") == 2
-    assert run("enumerate path.txt --count").stdout == "3\n"
-    assert run("enumerate path.txt --count --limit 2").stdout == "2\n"
-    assert run("enumerate cycle.csv --count", 1).stdout == "0\n"
-
-
 @pytest.mark.parametrize("ending", [signal.SIGPIPE, signal.SIGINT])
 def test_an_endless_listing_ends_quietly(ending):
     pb.write(pb.PDAG.from_edges(edges=combinations(range(30), 2)), "complete.csv")

@@ -88,6 +88,8 @@ def test_enumerate_and_sample():
     assert len(set(map(str, dags("enumerate path.csv")))) == 4
     assert run("enumerate path.csv --limit 2 --to tetrad").stdout.count("Graph Nodes:") == 2
     assert run("enumerate path.csv --count --limit 2").stdout == "2\n"
+    assert run("enumerate clash.csv --count", 1).stdout == "0\n"
+    assert run("enumerate path.csv --require 1 2").stdout == "[[1,2],[2,3],[3,4]]\n"
     drawn = [sorted(map(list, dag.arcs)) for dag in pb.sample(PATH, 9, seed=5)]
     assert dags("sample path.csv -n 9 --seed 5") == drawn
 
