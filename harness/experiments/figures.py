@@ -87,7 +87,9 @@ def _chart(
     )  # fmt: skip
     graphs, variants = _where(table.inner("where"), graphs), _chosen(table, variants)
     known = _distinct(key for facts in graphs.values() for key in facts)
-    known += _distinct(OF_ALGORITHM + key for variant in variants for key in variant.entry.parameters)
+    known += _distinct(
+        OF_ALGORITHM + key for variant in variants for key in variant.entry.parameters
+    )
     x, panels = table.choice("x", [*known, *SIZES]), table.choice("panels", known, None)
     if panels == x:
         raise table.error("panels", f"{x} is on the x-axis already")
@@ -143,7 +145,9 @@ def _placed_graphs(
     table: Keys, graphs: dict[str, dict[str, Any]], axes: dict[str, str]
 ) -> list[dict[str, Any]]:
     """Only seeds may share a point. A median over anything else would describe no graph."""
-    own = {a: key for a, key in axes.items() if key not in SIZES and not key.startswith(OF_ALGORITHM)}
+    own = {
+        a: key for a, key in axes.items() if key not in SIZES and not key.startswith(OF_ALGORITHM)
+    }
     placed = []
     met: dict[object, dict[str, Any]] = {}
     for name, facts in graphs.items():
@@ -161,9 +165,10 @@ def _placed_graphs(
                 raise table.error(
                     "",
                     f"it would mix graphs whose {key} is {other.get(key)!r} and"
-                    f" {alike.get(key)!r}; choose one in `where`, or set panels = \"{key}\"",
+                    f' {alike.get(key)!r}; choose one in `where`, or set panels = "{key}"',
                 )
-        placed.append({"instance": name, "setting": str(setting), **place})
+        words = " ".join(f"{key}={value}" for key, value in setting.items())
+        placed.append({"instance": name, "setting": words, **place})
     if not placed:
         raise table.error("panels", f"no graph has both {' and '.join(own.values())}")
     return placed
@@ -194,7 +199,11 @@ def _placed_curves(
         for place in places:
             if tuple(place.values()) in placed:
                 raise table.error("labels", f"two algorithms would be shown as {label!r}")
-            placed[tuple(place.values())] = {"algorithm": variant.entry.name, "stand_in": stand_in, **place}
+            placed[tuple(place.values())] = {
+                "algorithm": variant.entry.name,
+                "stand_in": stand_in,
+                **place,
+            }
     return list(placed.values())
 
 

@@ -193,7 +193,7 @@ def _scale_x(ax: Axes, points: pd.DataFrame, chart: Chart) -> None:
     else:
         ax.xaxis.set_major_formatter(lambda value, _: short_count(value))
     if chart.x not in SIZES and len(places) <= MOST_TICKS:
-        ax.set_xticks(places)
+        ax.set_xticks(places, map(_written, places))
         ax.xaxis.set_minor_locator(NullLocator())
 
 
