@@ -123,21 +123,20 @@ def _make(recipe: Recipe, made: dict[str, PDAG]) -> PDAG:
 
 
 def _read(folder: Path, file: str, format: str | None) -> PDAG:
-    """In the thesis's own dataset, only the folder tells that a line is an undirected edge."""
+    """A folder `undirected` makes each line an edge in the thesis's dataset, but not in ours."""
     path = folder / file
-    published = ".txt" in path.suffixes[-2:] and not (folder / MANIFEST).exists()
-    if format is None and published and _place(path)[0] == "undirected":
-        format = "thesis-undirected"
+    if format is None and (published := formats.published_format(path)):
+        format = "thesis" if (folder / MANIFEST).exists() else published
     return formats.read(path, format)
 
 
-def _place(path: Path) -> tuple[str | None, str]:
-    """The nearest folder above `path` that is named after a kind, and the family below it."""
+def _family(path: Path) -> str:
+    """The folder below the nearest one that is named after a kind, or else the file's own."""
     folders = Path(os.path.abspath(path)).parent.parts  # noqa: PTH100 (keeps symlinks' names)
     for depth in reversed(range(len(folders))):
         if folders[depth] in KINDS:
-            return folders[depth], folders[depth : depth + 2][-1]
-    return None, folders[-1]
+            return folders[depth : depth + 2][-1]
+    return folders[-1]
 
 
 def _stem(file: Path) -> str:
@@ -152,7 +151,7 @@ def _describe(g: PDAG, folder: Path, file: str, name: str) -> Instance:
     return Instance(
         name=name,
         kind=next((part for part in name.split("/")[:1] if part in KINDS), kind),
-        family=_place(folder / file)[1],
+        family=_family(folder / file),
         vertices=g.n_vertices,
         arcs=g.n_arcs,
         undirected_edges=g.n_edges,

@@ -68,6 +68,12 @@ def unlike_results(rows: pd.DataFrame, name: str = "algorithm") -> str:
     return f" Not all times can be compared, as some calls end otherwise: {'; '.join(kinds)}."
 
 
+def disturbances(rows: pd.DataFrame) -> str:
+    """For the caption of a summary, in which no single time can be marked."""
+    count = rows["disturbed"].sum()
+    return f" Times here that other work on the machine disturbed: {count:,}." if count else ""
+
+
 def _called(word: str, entrants: dict[str, Entrant]) -> list[str]:
     """The algorithms with this name or label, all variants of this spec, or a whole group."""
     group = {"builtin": Origin.BUILT_IN, "peers": Origin.PEER}.get(word)

@@ -24,7 +24,7 @@ LEGEND_CHARACTERS = 125  # what fits across a figure
 
 
 def new_figure(
-    panels: int, columns: int, height: float, sharey: Literal["none", "all", "row"] = "none"
+    panels: int, columns: int, height: float, sharey: Literal["none", "all", "col"] = "none"
 ) -> tuple[Figure, list[Axes]]:
     """A grid with rows of this height in inches, and its panels in reading order."""
     columns = min(panels, columns)

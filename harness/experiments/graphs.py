@@ -108,8 +108,8 @@ def _step(keys: Keys, takes_graph: bool) -> _Step:
         cause = "makes a new graph, so it cannot be" if takes_graph else "needs a graph; put it"
         raise keys.error("generator", f"{name} {cause} in `then`")
     generator = fitting[keys.choice("generator", fitting)]
-    for key in {SEED, "seeds"}.intersection(keys):
-        raise keys.error(key, "the seeds are given once, as `seeds` above the first table")
+    if SEED in keys:
+        raise keys.error(SEED, "the seeds are given once, as `seeds` above the first table")
     keys.allow("generator", *generator.parameters, *(() if takes_graph else ("family", "then")))
     grid = {
         key: keys.several(key, _KINDS[parameter.annotation])
@@ -142,7 +142,9 @@ def _size(table: Keys, chain: list[_Step], seeds: Sequence[int]) -> float:
             total += rehearse(partial((call.seeded() if first.is_random else call).make, {}))
         except InputError as error:
             culprit = str(error).split()[0]  # as in "n must be even"
-            raise table.error(culprit if culprit in setting else "", f"{error}, in {call}") from None
+            raise table.error(
+                culprit if culprit in setting else "", f"{error}, in {call}"
+            ) from None
     return total * prod(map(len, _grids(chain[1:]))) * len(_copies(chain, seeds))
 
 

@@ -41,6 +41,8 @@ class Keys:
 
     def allow(self, *keys: str) -> None:
         for key in self.table:
+            if key not in keys and key in ("seeds", "algorithms"):
+                raise self.error(key, "TOML needs this line above the first table")
             if key not in keys:
                 raise self.error(key, f"unknown key; {hint(key, keys)}")
 

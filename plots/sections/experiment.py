@@ -56,7 +56,9 @@ def blocks(rows: pd.DataFrame, charts: list[Chart], about: About) -> Iterator[Bl
         cells = rows.merge(pd.DataFrame(chart.graphs)).merge(lines)
         silent = (cells["status"] == Status.OK) & cells[chart.y.column].isna()
         if cells[~silent].empty:
+            yield _not_drawn(chart)
             continue
+        cells["disturbed"] &= chart.y.column.endswith("_s")  # a busy machine spoils only times
         points = _points(cells[~silent], chart, lines["curve"])
         notes = _notes(points, cells.loc[silent, "curve"]) + unlike_results(cells, "curve")
         data = points.drop(columns=["style", "place"])
@@ -72,6 +74,12 @@ def blocks(rows: pd.DataFrame, charts: list[Chart], about: About) -> Iterator[Bl
         if points["disturbed"].any():
             caption += f" {DISTURBED} marks a disturbed measurement."
         yield Table(f"table-{chart.name}", chart.title, caption, data, _table(points, chart))
+
+
+def _not_drawn(chart: Chart) -> Table:
+    data = pd.DataFrame({"Missing": [chart.y.heading]})
+    caption = "Not drawn: the run has no such value for these graphs and algorithms."
+    return Table(f"table-{chart.name}", chart.title, caption, data, data)
 
 
 def _labelled(lines: pd.DataFrame, labels: dict[str, str]) -> pd.DataFrame:

@@ -10,9 +10,10 @@ from matplotlib.ticker import PercentFormatter
 from pdagbench.harness.kinds import Origin
 from pdagbench.harness.tasks.task import Measure, Task
 from pdagbench.plots.content import ABSENT, Block, Picture, Table, factor
-from pdagbench.plots.measurements import extenders, numbers, unlike_results
+from pdagbench.plots.measurements import disturbances, extenders, numbers, unlike_results
 from pdagbench.plots.panels import (
     MS,
+    US,
     add_legend,
     add_title,
     curves,
@@ -42,7 +43,8 @@ def blocks(rows: pd.DataFrame, name: str, task: Task) -> Iterator[Block]:
     if (series["peak_bytes"] > 0).any():
         notes = "What one call adds to the memory of its process; nothing is drawn for 0."
         title = f"{task.title}: memory against size"
-        yield _picture(series, "series", [MEMORY], f"{of_series}-memory", title, notes)
+        untimed = series.assign(disturbed=False)
+        yield _picture(untimed, "series", [MEMORY], f"{of_series}-memory", title, notes)
     is_shown = rows["figures"].map(bool).any() or len(series) > 0
     if len(rest := rows[(rows["label"] == "") & (rows["series"] == "")] if is_shown else rows):
         yield _picture(rest, "kind", task.measures, of_rest, f"{task.title} on each graph", "")
@@ -82,15 +84,15 @@ def _picture(
 
 
 def _against_size(rows: pd.DataFrame, by: str, measures: Sequence[Measure]) -> Figure:
-    """A panel for each value of `by`, and those again for each measure."""
+    """A panel for each value of `by` or, with several measures, a line of panels."""
     panels = list(rows.groupby(by))
-    is_single = len(measures) == 1
-    across = (_ACROSS if by == "series" else 2) if is_single else len(panels)
-    height, share = (2.1, "all") if is_single else (1.8, "row")
-    figure, axes = new_figure(len(measures) * len(panels), across, height, share)  # type: ignore[arg-type]
-    for line, (column, heading) in enumerate(measures):
-        unit, symbol = (2**-20, "MiB") if column == MEMORY.column else (MS, "ms")
-        own = axes[line * len(panels) : (line + 1) * len(panels)]
+    if len(measures) > 1:
+        figure, axes = new_figure(len(panels) * len(measures), len(measures), 1.6, sharey="col")
+    else:
+        figure, axes = new_figure(len(panels), _ACROSS if by == "series" else 2, 2.1, sharey="all")
+    for place, (column, heading) in enumerate(measures):
+        unit, symbol = _unit(rows, column)
+        own = axes[place :: len(measures)]
         for ax, (title, panel) in zip(own, panels, strict=True):
             values = panel[column].astype(float)
             panel = panel.assign(**{column: values.where(values > 0)})
@@ -101,6 +103,12 @@ def _against_size(rows: pd.DataFrame, by: str, measures: Sequence[Measure]) -> F
         log_times(own)
     add_legend(figure, rows)
     return figure
+
+
+def _unit(rows: pd.DataFrame, column: str) -> tuple[float, str]:
+    if column == MEMORY.column:
+        return 2**-20, "MiB"
+    return (US, "µs") if MS * rows[column].max() < 1 else (MS, "ms")
 
 
 def _exponents(rows: pd.DataFrame, task: Task, name: str) -> Iterator[Table]:
@@ -122,7 +130,7 @@ def _exponents(rows: pd.DataFrame, task: Task, name: str) -> Iterator[Table]:
         "The least-squares exponent of vertices + edges, over the sizes that finished; 1 is linear."
         " In brackets is the steepest growth from one size to the next, as a factor for ten times"
         " the size. Graphs of about one size count once, with their median."
-    )
+    ) + disturbances(rows)
     yield Table(name, f"{task.title}: fitted exponents", caption, data, shown)
 
 

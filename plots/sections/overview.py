@@ -8,7 +8,7 @@ from matplotlib.ticker import PercentFormatter
 
 from pdagbench.harness.kinds import Origin, Status
 from pdagbench.plots.content import Block, Column, Picture, Table, count, rounded, show
-from pdagbench.plots.measurements import costs, extenders
+from pdagbench.plots.measurements import costs, disturbances, extenders
 from pdagbench.plots.panels import MS, add_legend, log_counts, look, new_figure
 
 # The factors at which the profile is read: 1 to 10,000, closer together near 1.
@@ -60,7 +60,7 @@ def _profile(rows: pd.DataFrame) -> Picture:
     caption = (
         f"Over {rows['instance'].nunique():,} graphs; higher is better. An algorithm is counted on"
         " the graphs that it was given, so one with a dotted line only on its class. A"
-        " call without a correct answer is within no factor."
+        f" call without a correct answer is within no factor.{disturbances(rows)}"
     )
     data = pd.concat({title: shares.T for title, shares in profiles.items()})
     data = data.rename(columns="within_{:g}".format).rename_axis(["panel", "algorithm"])
@@ -81,6 +81,7 @@ def _winners(rows: pd.DataFrame) -> Table:
     data = data.reset_index()
     shown = show(data, **columns, median_s=("Winner's median (ms)", lambda s: rounded(MS * s)))
     caption = "The winner of a family is the algorithm that is fastest on the most of its graphs."
+    caption += disturbances(rows)
     return Table(
         "winners", "Winners by family", caption, data.rename(columns={"folder": "family"}), shown
     )

@@ -7,7 +7,7 @@ import pandas as pd
 from pdagbench.harness.kinds import Status
 from pdagbench.harness.tasks.task import Task
 from pdagbench.plots.content import Column, Table, count, rounded, show
-from pdagbench.plots.measurements import unlike_results
+from pdagbench.plots.measurements import disturbances, unlike_results
 from pdagbench.plots.panels import MS
 
 
@@ -38,13 +38,17 @@ def _costs(rows: pd.DataFrame, name: str, task: Task) -> Table:
         "peak_bytes": ("Memory (MiB)", _mebibytes),
         "most_peak_bytes": ("Most memory (MiB)", _mebibytes),
     }
-    shown = show(data, **{key: column for key, column in columns.items() if data[key].notna().any()})
+    shown = show(
+        data, **{key: column for key, column in columns.items() if data[key].notna().any()}
+    )
     caption = (
         "Medians over the graphs that an algorithm answered correctly, so lines with other graphs"
         " cannot be compared. Preparation is not part of the time. Memory is what one call adds to"
-        f" its process.{unlike_results(rows)}"
+        f" its process.{unlike_results(rows)}{disturbances(rows)}"
     )
-    return Table(f"{name}-costs", f"{task.title}: time, preparation and memory", caption, data, shown)
+    return Table(
+        f"{name}-costs", f"{task.title}: time, preparation and memory", caption, data, shown
+    )
 
 
 def _totals(rows: pd.DataFrame, name: str, task: Task) -> Table:

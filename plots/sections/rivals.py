@@ -9,7 +9,7 @@ from pdagbench.harness.kinds import Origin, Status
 from pdagbench.harness.tasks import TASKS
 from pdagbench.harness.tasks.task import Task
 from pdagbench.plots.content import Table, count, factor, show
-from pdagbench.plots.measurements import costs, extenders
+from pdagbench.plots.measurements import costs, disturbances, extenders
 from pdagbench.plots.statistics import geometric_mean
 
 LARGE = 1000  # vertices
@@ -53,7 +53,7 @@ def built_in(rows: pd.DataFrame) -> Iterator[Table]:
         "The time of auto over that of the fastest other built-in extender on the same graph; below"
         f" 1, auto wins. Graphs on which auto takes under {TOO_SHORT * 1e6:g} µs are left out. The"
         " mean is geometric, and a call of auto that fails counts as infinitely slow."
-    )
+    ) + disturbances(rows)
     yield Table("auto", "auto against the best other built-in", caption, data, shown)
 
 
@@ -85,16 +85,18 @@ def peers(rows: pd.DataFrame) -> Iterator[Table]:
         "The peer's time over ours, on the graphs that both answered correctly; above 1, ours wins."
         " Both sides end with the same kind of result, and there is no ratio if the run has no such"
         f" algorithm of ours. Large graphs have {LARGE:,} vertices or more. The mean is geometric,"
-        " and the worst is our smallest lead. Where the number of DAGs may differ, times are for one"
-        " DAG. Other failures are crashes, lack of memory and skipped graphs."
-    )
+        " and the worst is our smallest lead. Where the number of DAGs may differ, times are for"
+        " one DAG. Other failures are crashes, lack of memory and skipped graphs."
+    ) + disturbances(rows[rows["algorithm"].isin([*data["peer"], *data["against"]])])
     yield Table("peers", "auto against other libraries", caption, data, shown)
 
 
 def _comparisons(rows: pd.DataFrame, task: Task) -> Iterator[dict[str, object]]:
-    """Like for like: each peer meets the form of our algorithm that ends with its kind of result."""
+    """Like for like: a peer meets the form of ours that ends with its kind of result."""
     if task.per:
-        rows = rows.assign(median_s=rows["median_s"] / rows[task.per].astype(float).fillna(1).clip(1))
+        rows = rows.assign(
+            median_s=rows["median_s"] / rows[task.per].astype(float).fillna(1).clip(1)
+        )
     for _, alike in rows.groupby("returns"):
         built_in = alike.loc[alike["origin"] == Origin.BUILT_IN, "algorithm"]
         against = min((name for name in built_in if name.startswith(task.ours)), default=None)

@@ -51,6 +51,7 @@ def rewritten(tmp_path, tiny):
 
 
 def test_a_suite_loads_as_it_was_built(tmp_path):
+    tmp_path /= "undirected"  # which means something only without a manifest
     instances = store.generate("regress", tmp_path)
     assert set(store.scan(tmp_path)) == set(instances)
     for recipe, instance in zip(SUITES["regress"].recipes(), instances, strict=True):

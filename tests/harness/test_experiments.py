@@ -92,6 +92,7 @@ def test_variants_are_told_apart_by_what_varies():
         ("seeds = 2", "seeds = 0", "seeds: give how many"),
         ("seeds = 2", "seeds = [1, 1]", "seeds: 1 is listed twice"),
         ("m = 12", "m = 12\nseeds = 3", r"graphs\[1\].seeds: .* above the first table"),
+        ('x = "n"', 'x = "n"\nseeds = 3', r"figures\[1\].seeds: .* above the first table"),
         ("m = 12", "", r"graphs\[1\].m: missing; give a whole number"),
         ("m = 12", "m = []", r"graphs\[1\].m: the list is empty"),
         ("m = 12", "m = true", r"graphs\[1\].m: expected a whole number, got True"),
@@ -116,7 +117,7 @@ def test_variants_are_told_apart_by_what_varies():
         # Absurd grids, none of which is expanded or built.
         ("seeds = 2", "seeds = 1e15", r"graphs: the grids give over 10\^15 graphs"),
         ("[10, 20]", str([10**7 + i for i in range(300)]), "graphs: they have about 12,000,"),
-        ("[10, 20]\nm = 12", "1e6\nm = 1e9", r"graphs\[1\].m: m must be|graphs\[1\]: that makes"),
+        ("[10, 20]\nm = 12", "1e6\nm = 1e9", r"graphs\[1\]: that makes about"),
         ("d = [1, 2]", ", ".join(f"d{i} = [1, 2]" for i in range(99)), r"algorithms\[2\].param"),
     ],
 )
@@ -138,7 +139,7 @@ def test_a_bad_algorithm_stops_the_command_before_any_graph(
 ):
     monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text("def f(graph, d, on=False): ...")
-    Path("e.toml").write_text(FILE.replace(old, new).replace('"dt", ', '{ name = "mine.py:f" }, '))
+    Path("e.toml").write_text(FILE.replace(old, new))
     result = CliRunner().invoke(main, ["bench", "--experiment", "e.toml"])
     assert (result.exit_code, f"e.toml: {message}" in result.stderr) == (2, True), result.stderr
     assert not Path("datasets").exists()
@@ -158,7 +159,7 @@ def test_a_rehearsal_estimates_the_size_without_building(name):
     generator = generators()[name]
     values = {
         "n": 400 + (name == "friendship"),
-        "k": 3,
+        "k": 2,
         "m": 900,
         "layers": (9, 9),
         "width": (9, 9),

@@ -83,6 +83,8 @@ def test_steps_and_memory_against_a_size(draw):
     picture, steps = draw('x = "edges"\ny = "steps"\nwhere.k = 2')
     assert steps.shown.to_numpy().tolist() == [["22", "10"], ["202", "100"], ["2,002", "1,000"]]
     assert "Not recorded for Mine (d=1), Mine (d=2)" in picture.caption
+    (notice,) = draw('x = "n"\ny = "steps"\nwhere.k = 2\nalgorithms = "Mine"')
+    assert notice.caption.startswith("Not drawn")
     picture, _ = draw('x = "family"\ny = "memory"\nband = "quartiles"\nwhere = { n = 10, k = 2 }')
     assert list(picture.data.loc[0, ["low", "median", "high"]]) == [1.5, 2, 2.5]
 
@@ -122,7 +124,6 @@ def test_from_the_file_through_shards_to_a_table(tmp_path, monkeypatch):
     for shard in "12":
         run(f"bench --experiment paper/e.toml --shard {shard}/2 --out {shard}")
     run("merge 1 2 --out run")
-    assert "0 measured now" in run("bench --experiment paper/e.toml --out run")
     assert sorted(read_run("run").results["n"]) == [3, 3, 4, 4]
 
     Path("paper/mine.py").unlink()

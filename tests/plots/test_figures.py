@@ -48,7 +48,7 @@ def test_a_panel_follows_wbl_and_shows_spread_and_timeouts(made):
     assert [list(line.get_xdata()) for line in ax.lines if not line.get_clip_on()] == [[1]]
 
 
-def test_each_kind_of_delay_has_its_row(made):
+def test_each_kind_of_delay_has_its_column(made):
     costs = {
         made.graph(f"s/{n}", n, n, series="s"): {"enum-auto": 18e-3 * n, "closure-auto": n}
         for n in (1, 2)
