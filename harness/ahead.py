@@ -42,6 +42,7 @@ def _graphs() -> Iterator[PDAG]:
     yield from (sparse, causal.near_miss(sparse), dense, half_directed, families.path(200))
     yield dags.rejection_dag(20, 40, seed=1)
     yield PDAG.from_edges(arcs=[("a", "b"), ("b", "c"), ("c", "a")], edges=[("c", "d")])
+    yield PDAG.from_arrays(6, edges=[(u, v) for u in range(3) for v in range(3, 6)])
     yield PDAG.from_edges(edges=[(1, 2), (2, 3), (3, 4), (4, 1)])
 
 
@@ -56,7 +57,7 @@ def _solve(graph: PDAG) -> None:
 
 
 def _ask(graph: PDAG) -> None:
-    repair(graph)
+    repair(graph, seconds=0)
     try:
         dag = extend(graph)
     except NotExtendableError as refusal:

@@ -125,6 +125,10 @@ class PDAG:
         show its convention, so it is refused without one. The names are `vertices`, or the labels
         of a DataFrame, or 0..n-1. For `conflicts`, see `from_graph`.
         """
+        is_plain = vertices is None and conflicts == "refuse"
+        if is_plain and (found := matrices.decode_small(matrix, convention)):
+            pairs, marks, n_edges, index = found
+            return PDAG(range(len(matrix)), pairs, marks, n_edges, Arrays(pairs, marks, index))
         return build(*resolve(matrices.decode(matrix, convention, vertices), conflicts))
 
     @property

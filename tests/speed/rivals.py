@@ -39,10 +39,6 @@ def cases() -> Iterator[Case]:
     name, lacks = "peers: all extensions as arc lists", _lacks("cliquepicking", "pgmpy")
     yield Case(name, ours, peer, tuple(CLASSES), "DAGs", lacks)
 
-    peers = {"andrey": partial(timed, _andreys_cpdag), "ges": partial(timed, _ges_cpdag)}
-    ours, name = partial(traced, _cpdag), "peers: a matrix to its CPDAG's matrix"
-    yield Case(name, ours, peers, (5, 10, 30, 100), lacks=_lacks(*peers))
-
 
 def _lacks(*modules: str) -> str:
     return "" if all(map(find_spec, modules)) else "needs `make peers`"
@@ -76,31 +72,6 @@ def _cliquepicking(sample: Sample) -> list:
     from cliquepicking import mec_list_dags
 
     return mec_list_dags(_both_ways(sample))
-
-
-def _cpdag(sample: Sample) -> np.ndarray:
-    return pb.cpdag(pb.PDAG.from_matrix(_matrices(sample)[0], "ges")).to_matrix("ges")
-
-
-def _ges_cpdag(sample: Sample) -> np.ndarray:
-    from ges.utils import dag_to_cpdag
-
-    return dag_to_cpdag(_matrices(sample)[0])
-
-
-def _andreys_cpdag(sample: Sample) -> np.ndarray:
-    from andrey.core.orient import dag2cpdag
-
-    return dag2cpdag(_matrices(sample)[1])
-
-
-@cache
-def _matrices(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
-    """The DAG as a 0/1 matrix, and with andrey's marks."""
-    from andrey.core.orient import ARROW, TAIL
-
-    matrix = sample.dag.to_matrix("ges")
-    return matrix, (TAIL * matrix + ARROW * matrix.T).astype(np.int8)
 
 
 @cache
