@@ -67,7 +67,7 @@ def regress(
                     before = {row.cell: row for row in measure(selection, timeout)[1]}
             except InputError as error:
                 before = {}
-                result.notes.append(f"The base cannot load {name}: {error}.")
+                result.notes.append(f"The base cannot load an algorithm: {error}.")
             result.findings += _changes(before, rows)
             both = [row for row in rows if _is_ok(row) and _is_ok(before.get(row.cell))]
             if requests := dict(_requests(selection, instances, both, Path(scratch))):
@@ -83,7 +83,7 @@ def regress(
     if not timed and not result.fails:
         needs_build = not build and any(Entry(spec).is_program for spec in specs)
         hint = " A program that git does not track needs --build." if needs_build else ""
-        raise NoBaseError(" ".join(result.notes) + hint)
+        raise NoBaseError(f"nothing could be timed. {result.notes[0]}{hint}")
     if any(found.verdict == "slower" for found in result.findings):
         result.notes.append(HOW_TO_ACCEPT)
     result.notes.append(result.verdict)
