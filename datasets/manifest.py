@@ -11,6 +11,7 @@ from pdagbench.algorithms.errors import InputError
 from pdagbench.datasets.cells import as_text, csv_text, from_text
 from pdagbench.datasets.files import write_atomically
 
+MANIFEST = "manifest.csv"
 KINDS = ("directed", "undirected", "pdirected", "mpdirected")
 COLUMNS = (
     "instance", "kind", "family", "vertices", "arcs", "undirected_edges", "extendable", "sha256",

@@ -1,6 +1,5 @@
-"""Datasets on disk: writing a suite, listing a folder, and loading an instance."""
+"""Datasets on disk: writing a suite, and listing a folder."""
 
-import hashlib
 import json
 import os
 from collections import Counter, defaultdict
@@ -16,13 +15,13 @@ from pdagbench.algorithms.errors import InputError, NegativeAnswerError
 from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets import formats
 from pdagbench.datasets.files import write_atomically
-from pdagbench.datasets.manifest import KINDS, Instance, read_manifest, write_manifest
+from pdagbench.datasets.loading import checksum, is_intact, read_file
+from pdagbench.datasets.manifest import KINDS, MANIFEST, Instance, read_manifest, write_manifest
 from pdagbench.datasets.progress import Progress
 from pdagbench.datasets.stamps import stamp
 from pdagbench.datasets.suites import Recipe, Suite, find_suite
 
 FORMAT_VERSION = 1
-MANIFEST = "manifest.csv"
 STAMPS = "dataset.json"  # The format version, and what each file was made from.
 LOCK = ".lock"
 MAX_THREADS = 4  # Each may hold a graph of ten million edges.
@@ -98,19 +97,9 @@ def scan(folder: str | Path, format: str | None = None) -> list[Instance]:
         raise InputError(f"{folder}: no graph files")
     clash = Counter(stems.values()) + Counter(stems.keys())
     return [
-        _describe(_read(folder, file, format), folder, file, stem if clash[stem] == 1 else file)
+        _describe(read_file(folder, file, format), folder, file, stem if clash[stem] == 1 else file)
         for file, stem in stems.items()
     ]
-
-
-def load(folder: str | Path, instance: Instance, format: str | None = None) -> PDAG:
-    """Read an instance. Raises InputError if its file is gone or has changed."""
-    folder = Path(folder)
-    if not is_intact(folder, instance):
-        path = folder / instance.file
-        cause = "does not match its checksum" if path.exists() else "is missing"
-        raise InputError(f"{path}: the file {cause}; `pdagbench generate` restores a suite's files")
-    return _read(folder, instance.file, format)
 
 
 def _make(recipe: Recipe, made: dict[str, PDAG]) -> PDAG:
@@ -120,14 +109,6 @@ def _make(recipe: Recipe, made: dict[str, PDAG]) -> PDAG:
         raise InputError(
             f"{recipe.origin or 'the suite'}: cannot make {recipe.name}: {error}"
         ) from None
-
-
-def _read(folder: Path, file: str, format: str | None) -> PDAG:
-    """A folder `undirected` makes each line an edge in the thesis's dataset, but not in ours."""
-    path = folder / file
-    if format is None and (published := formats.published_format(path)):
-        format = "thesis" if (folder / MANIFEST).exists() else published
-    return formats.read(path, format)
 
 
 def _family(path: Path) -> str:
@@ -156,7 +137,7 @@ def _describe(g: PDAG, folder: Path, file: str, name: str) -> Instance:
         arcs=g.n_arcs,
         undirected_edges=g.n_edges,
         extendable=None,
-        sha256=_checksum(folder / file),
+        sha256=checksum(folder / file),
         classes=classes,
         file=file,
     )
@@ -165,16 +146,6 @@ def _describe(g: PDAG, folder: Path, file: str, name: str) -> Instance:
 def _declared(instance: Instance, recipe: Recipe) -> Instance:
     fields = ("family", "extendable", "figures", "label", "series", "parameters")
     return replace(instance, **{name: getattr(recipe, name) for name in fields})
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def is_intact(folder: Path, instance: Instance) -> bool:
-    path = folder / instance.file
-    return path.is_file() and _checksum(path) == instance.sha256
 
 
 def _read_index(folder: Path) -> tuple[dict[str, Instance], dict[str, str]]:

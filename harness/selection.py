@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from pdagbench.algorithms.errors import InputError
-from pdagbench.datasets import store
+from pdagbench.datasets import loading, store
 from pdagbench.datasets.manifest import Instance
 from pdagbench.datasets.suites import Suite, find_suite
 from pdagbench.harness import registry
@@ -58,8 +58,8 @@ class Selection:
         self._require_matches([instance.name for instance in found])
         kept = [instance for instance in found if self._keeps(instance.name)]
         for instance in kept:
-            if not store.is_intact(self.folder, instance):
-                store.load(self.folder, instance)  # raises now what a worker would hours later
+            if not loading.is_intact(self.folder, instance):
+                loading.load(self.folder, instance)  # raises now what a worker would hours later
         if self.format:  # the same bytes in another format are another graph
             kept = [replace(i, parameters=i.parameters | {"format": self.format}) for i in kept]
         return kept

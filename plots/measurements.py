@@ -61,10 +61,12 @@ def numbers(rows: pd.DataFrame, *more: str) -> pd.DataFrame:
 
 def unlike_results(rows: pd.DataFrame, name: str = "algorithm") -> str:
     """For a caption: a warning, if the timed calls do not all end with one kind of result."""
-    unusual = rows[rows["returns"] != ""].groupby("returns")[name].unique()
-    kinds = [f"{', '.join(names)} with {returns}" for returns, names in unusual.items()]
+    if rows["task"].nunique() > 1:
+        return f" The algorithms do different tasks: {', '.join(rows['task'].unique())}."
     if rows["returns"].nunique() < 2:
         return ""
+    unusual = rows[rows["returns"] != ""].groupby("returns")[name].unique()
+    kinds = [f"{', '.join(names)} with {returns}" for returns, names in unusual.items()]
     return f" Not all times can be compared, as some calls end otherwise: {'; '.join(kinds)}."
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pdagbench.algorithms.compiled import announce_compiling
 from pdagbench.algorithms.errors import InputError, MachineError
 from pdagbench.algorithms.graph.pdag import PDAG, arrays
-from pdagbench.datasets import store
+from pdagbench.datasets import loading
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.entrants.entry import Entry
 from pdagbench.harness.execution import machine
@@ -95,7 +95,7 @@ class _Server:
     def measure(self, job: Job) -> None:
         @cache
         def graph() -> PDAG:
-            found = store.load(job.folder, job.instance, job.format)
+            found = loading.load(job.folder, job.instance, job.format)
             arrays(found)  # a reader may have left them to be built
             return found
 

@@ -1,27 +1,20 @@
 """The graphs of an experiment: chains of generators, with a grid of parameters and seeds."""
 
 import inspect
+import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from importlib import import_module
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
+from pdagbench import generators as package
 from pdagbench.algorithms.dispatch import meek_closure
 from pdagbench.algorithms.equivalence import cpdag
 from pdagbench.algorithms.errors import InputError
 from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets.recipe import Call, Recipe
-from pdagbench.generators import (
-    causal,
-    chordal,
-    dags,
-    families,
-    models,
-    networks,
-    numbering,
-    orientations,
-)
 from pdagbench.generators.common import rehearse, require_count, require_share
 from pdagbench.harness.experiments.keys import Keys, Pair
 
@@ -30,7 +23,6 @@ MAX_SIZE = 10**10  # vertices + edges of all graphs: over 100 GB of files
 MAX_STEPS = 20
 SEED = "seed"
 
-_MODULES = (causal, chordal, dags, families, models, networks, numbering, orientations)
 _KINDS: dict[object, object] = {
     **{kind: kind for kind in (bool, int, float, str, Pair)},
     int | None: int,
@@ -54,13 +46,16 @@ class _Step(NamedTuple):
 def generators() -> dict[str, Generator]:
     """The public functions of `pdagbench.generators` whose arguments a file can spell."""
     found = {f.__name__: Generator(f, {}, True, False) for f in (cpdag, meek_closure)}
-    for module in _MODULES:
+    for file in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        module = import_module(file.name)
         for name, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ != module.__name__ or name.startswith("_"):
                 continue
-            all_ = inspect.signature(function, eval_str=True).parameters
+            signature = inspect.signature(function, eval_str=True)
+            all_ = signature.parameters
             given = {k: p for k, p in all_.items() if k != SEED and p.annotation is not PDAG}
-            if all(parameter.annotation in _KINDS for parameter in given.values()):
+            is_plain = all(parameter.annotation in _KINDS for parameter in given.values())
+            if is_plain and signature.return_annotation is PDAG:
                 takes_graph = any(parameter.annotation is PDAG for parameter in all_.values())
                 found[name] = Generator(function, given, takes_graph, SEED in all_)
     return dict(sorted(found.items()))
@@ -150,7 +145,7 @@ def _size(table: Keys, chain: list[_Step], seeds: Sequence[int]) -> float:
 
 def _recipes(table: Keys, chain: list[_Step], seeds: Sequence[int]) -> Iterator[Recipe]:
     family = table.name("family", table.one("generator", str))
-    for *settings, seed in product(*map(_settings, chain), _copies(chain, seeds)):
+    for settings, seed in product(product(*map(_settings, chain)), _copies(chain, seeds)):
         before: list[Call] = []
         parameters: dict[str, Any] = {}
         for number, (step, setting) in enumerate(zip(chain, settings, strict=True)):

@@ -14,7 +14,7 @@ from urllib.parse import unquote, urlparse
 
 from pdagbench.algorithms.errors import InputError
 from pdagbench.algorithms.graph.pdag import PDAG
-from pdagbench.datasets import formats, store
+from pdagbench.datasets import formats, loading
 from pdagbench.datasets.cells import as_markdown
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.bench import measure
@@ -183,7 +183,7 @@ def _requests(
         file = selection.folder / instance.file
         if not selection.suite:  # a timing process reads one format
             file = scratch / f"{number}.txt"
-            graph = store.load(selection.folder, instance, selection.format)
+            graph = loading.load(selection.folder, instance, selection.format)
             numbers = range(1, graph.n_vertices + 1)
             graph = PDAG.from_arrays(numbers, graph.arc_array(), graph.edge_array())
             formats.write(graph, file, "thesis")

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator
 
 from pdagbench.algorithms.errors import InputError
 from pdagbench.harness.experiments.figures import BANDS, SIZES, Chart
@@ -28,7 +27,7 @@ from pdagbench.plots.panels import (
 )
 from pdagbench.plots.style import LABEL_LENGTH, shorten
 
-MOST_TICKS = 7
+AXIS_CHARACTERS = 105  # of tick labels, which fit across a figure
 _BAND_WORDS = {"range": "all of them", "quartiles": "their middle half"}
 
 
@@ -167,7 +166,7 @@ def _figure(points: pd.DataFrame, chart: Chart) -> Figure:
         _bands(ax, panel, joined)
         add_title(ax, f"{chart.panels} = {_written(value)}" if chart.panels else "", points)
         ax.set(xlabel=chart.xlabel, ylabel=chart.ylabel)
-        _scale_x(ax, points, chart)
+        _scale_x(ax, points, chart, AXIS_CHARACTERS / min(len(panels), columns))
     if chart.yscale == "log" or (chart.yscale is None and not (points["low"] <= 0).any()):
         log_times(axes)
     else:
@@ -182,17 +181,19 @@ def _bands(ax: Axes, points: pd.DataFrame, joined: bool) -> None:
         colour = own["style"].iloc[0].colour
         span = own["place"], own["low"], own["high"]
         alone = own["median"].shift(1).isna() & own["median"].shift(-1).isna() | (not joined)
-        ax.vlines(*(column[alone] for column in span), color=colour, alpha=0.3, linewidth=3)
+        place, low, high = (column[alone] for column in span)
+        ax.vlines(place, low, high, color=colour, alpha=0.3, linewidth=3)
         if joined:
             ax.fill_between(*span, color=colour, alpha=0.18, linewidth=0)
 
 
-def _scale_x(ax: Axes, points: pd.DataFrame, chart: Chart) -> None:
+def _scale_x(ax: Axes, points: pd.DataFrame, chart: Chart, room: float) -> None:
+    """Each value has its tick, if `room` characters are enough for that."""
     ticks = points.drop_duplicates("place").sort_values("place")
     places = ticks["place"].to_numpy(float)
     if not _is_numeric(points["x"]):
         labels = [shorten(_written(x)) for x in ticks["x"]]
-        slanted = sum(map(len, labels)) > 30
+        slanted = len(labels) * (max(map(len, labels)) + 1) > room
         ax.set_xticks(places, labels, rotation=30 * slanted, ha="right" if slanted else "center")
         ax.set_xlim(places[0] - 0.5, places[-1] + 0.5)
         return
@@ -200,9 +201,11 @@ def _scale_x(ax: Axes, points: pd.DataFrame, chart: Chart) -> None:
         log_counts(ax)
     else:
         ax.xaxis.set_major_formatter(lambda value, _: short_count(value))
-    if chart.x not in SIZES and len(places) <= MOST_TICKS:
-        ax.set_xticks(places, map(_written, places))
-        ax.xaxis.set_minor_locator(NullLocator())
+    spots = np.log(places) if ax.get_xscale() == "log" else places
+    labels = list(map(_written, places))
+    needed = np.ptp(spots) * (max(map(len, labels)) + 1) / room
+    if chart.x not in SIZES and (np.diff(spots) >= needed).all():
+        ax.set_xticks(places, labels)
 
 
 def _natural_scale(values: np.ndarray) -> str:

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from pdagbench.algorithms.errors import InputError
 from pdagbench.cli import main
-from pdagbench.datasets import stamps, store
+from pdagbench.datasets import loading, stamps, store
 from pdagbench.datasets.manifest import read_manifest, write_manifest
 from pdagbench.datasets.recipe import Call, Suite, row
 from pdagbench.datasets.suites import SUITES
@@ -55,7 +55,7 @@ def test_a_suite_loads_as_it_was_built(tmp_path):
     instances = store.generate("regress", tmp_path)
     assert set(store.scan(tmp_path)) == set(instances)
     for recipe, instance in zip(SUITES["regress"].recipes(), instances, strict=True):
-        g = store.load(tmp_path, instance)
+        g = loading.load(tmp_path, instance)
         assert g == recipe.build()
         assert (instance.name, instance.extendable) == (recipe.name, recipe.extendable)
         assert (instance.arcs, instance.undirected_edges) == (g.n_arcs, g.n_edges)
@@ -83,7 +83,7 @@ def test_only_missing_and_damaged_files_are_written(tmp_path, rewritten):
     (tmp_path / second.file).write_bytes(PATH)
     for instance, cause in ((first, "is missing"), (second, "checksum")):
         with pytest.raises(InputError, match=cause):
-            store.load(tmp_path, instance)
+            loading.load(tmp_path, instance)
     assert rewritten() == {"n=3", "n=4"}
     assert contents(tmp_path) == original
 
@@ -118,7 +118,7 @@ def test_a_released_dataset_opens_whole_and_is_made_again_as_it_was(tmp_path):
     assert len(instances) == len(list(RELEASED.rglob("*.txt"))) == 7
     for instance in instances:
         recipe = recipes[instance.name]
-        assert store.load(RELEASED, instance) == recipe.build()
+        assert loading.load(RELEASED, instance) == recipe.build()
         assert (instance.extendable, instance.parameters) == (recipe.extendable, recipe.parameters)
     shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
     store.generate(Suite("", (), lambda: [recipes[i.name] for i in instances]), tmp_path)
@@ -199,7 +199,7 @@ def test_scan_a_foreign_folder(foreign):
         ("undirected/path/b.txt-p=0.5", "undirected", "path", 0, None),
         ("undirected/path/c", "undirected", "path", 0, None),
     ]
-    assert [store.load(foreign, i).n_edges for i in instances] == [0, 2, 2]
+    assert [loading.load(foreign, i).n_edges for i in instances] == [0, 2, 2]
     assert contents(foreign) == before
 
 
