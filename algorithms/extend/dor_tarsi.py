@@ -5,8 +5,9 @@ Each leaves the rank NONE on the vertices that it could not remove.
 
 import numpy as np
 
-from pdagbench.algorithms.compiled import CACHED_VERTICES, kernel, loop, part, unsigned
+from pdagbench.algorithms.compiled import CACHED_VERTICES, kernel, loop, part, routine, unsigned
 from pdagbench.algorithms.extend.degree_order import discard, sort_by_degree
+from pdagbench.algorithms.extend.kahn import ranks
 from pdagbench.algorithms.extend.remainder import (
     Remainder,
     around,
@@ -14,9 +15,21 @@ from pdagbench.algorithms.extend.remainder import (
     new_remainder,
     prepare_to_examine,
     remove,
+    renumbered_remainder,
 )
-from pdagbench.algorithms.graph.layout import NONE, Adjacency, Array, Ranking, parents, vertex_count
+from pdagbench.algorithms.graph.layout import (
+    NONE,
+    Adjacency,
+    Array,
+    Ranking,
+    parents,
+    slot_count,
+    vertex_count,
+)
 from pdagbench.algorithms.graph.relations import STRANGER, relation, row
+
+# DT copies a large graph after this many steps for each vertex and slot, so a copy adds little.
+_PATIENCE, _ENDLESS = 100, 1 << 62
 
 
 @kernel
@@ -35,17 +48,39 @@ def scan_order(n: int) -> Array:
 @kernel
 def dt(g: Adjacency) -> Ranking:
     """Listing 2.2: scan the remaining vertices from the start after every removal. O(n⁴)."""
-    n, rest, steps = vertex_count(g), new_remainder(g), 0
-    order = scan_order(n)
-    for removed in range(n):
-        candidates = order[removed:]
+    n, rest = vertex_count(g), new_remainder(g)
+    order, patience = (
+        scan_order(n),
+        _PATIENCE * (n + slot_count(g)) if n > CACHED_VERTICES else _ENDLESS,
+    )
+    left, stuck, steps = _scan_and_remove(rest, order, patience)
+    if stuck or left == 0:
+        return rest.rank, left == 0, steps
+    # The same scans, on a copy whose memory is in their order: a third less time on a long run.
+    order, waiting = scan_order(n), order[n - left :]
+    place = ranks(n, order)
+    rest = renumbered_remainder(rest, order, place)
+    left, _, more = _scan_and_remove(rest, place[waiting].astype(np.uint32), _ENDLESS)
+    return rest.rank[place], left == 0, steps + more
+
+
+@routine
+def _scan_and_remove(rest: Remainder, vertices: Array, patience: int) -> tuple[int, bool, int]:
+    """Remove potential sinks until there is none, or until the steps are past `patience`.
+
+    Returns how many of `vertices` are left, at its end; whether they are stuck; and the steps.
+    """
+    left, steps = len(vertices), 0
+    while left and steps <= patience:
+        candidates = part(vertices, len(vertices) - left, len(vertices))
         i, cost = _first_sink(rest, candidates)
         steps += cost
         if i == NONE:
-            return rest.rank, False, steps
-        remove(rest, candidates[i], n - 1 - removed)
-        _shift_right(candidates[: i + 1])
-    return rest.rank, True, steps
+            return left, True, steps
+        left -= 1
+        remove(rest, candidates[i], left)
+        _shift_right(part(candidates, 0, i + 1))
+    return left, False, steps
 
 
 @kernel

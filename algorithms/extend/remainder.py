@@ -19,6 +19,7 @@ from pdagbench.algorithms.graph.layout import (
     fetch_start,
     list_start,
     parents,
+    renumbered,
     siblings_start,
     vertex_count,
 )
@@ -54,6 +55,28 @@ def new_remainder(g: Adjacency) -> Remainder:
             end[links[i]] += 1
     rank = np.full(n, NONE, np.int32)
     return Remainder(g, new_relations(g), rank, out_degree, links, mate, end)
+
+
+@kernel
+def renumbered_remainder(rest: Remainder, order: Array, place: Array) -> Remainder:
+    """A copy in which `order[i]` is vertex i, which is its `place`. Each list keeps its order."""
+    old, new = rest, new_remainder(renumbered(rest.g, order, place))
+    shift = np.empty(len(order), np.int64)
+    for i, v in enumerate(order):
+        shift[v] = list_start(new.g, i) - list_start(old.g, v)
+        new.rank[i], new.out_degree[i], new.end[i] = (
+            old.rank[v],
+            old.out_degree[v],
+            old.end[v] + shift[v],
+        )
+    for v in order:
+        for slot in range(siblings_start(old.g, v), signed(old.end[v])):
+            u = old.links[slot]
+            new.links[slot + shift[v]], new.mate[slot + shift[v]] = (
+                place[u],
+                old.mate[slot] + shift[u],
+            )
+    return new
 
 
 @view

@@ -57,9 +57,9 @@ def starts(g: Adjacency, stuck: Array) -> tuple[Array, Array]:
 
 @kernel
 def grow_set(g: Adjacency, stuck: Array, origins: Array, limit: int) -> Array:
-    """The smallest set of at most `limit` vertices that grows from one of `origins` by adding reasons.
+    """The smallest set of at most `limit` vertices that grows from one of `origins`.
 
-    It is empty if none is found.
+    A set grows by the reasons of its members. The result is empty if each grows too large.
     """
     n = vertex_count(g)
     members, near = np.empty(n, np.uint32), np.empty(n, np.uint32)
