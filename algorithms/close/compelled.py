@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.compiled import kernel, loop, part, routine, unsigned, view
+from pdagbench.algorithms.compiled import kernel, loop, part, routine, signed, unsigned, view
 from pdagbench.algorithms.graph.layout import (
     FORWARD,
     NONE,
@@ -33,6 +33,7 @@ class _Known(NamedTuple):
     size: Array
     fixed: Array  # for each parent of the vertex at hand: 0, _FIXED or _IMPLIED
     child: Array  # the latest vertex that each vertex was a reversible parent of
+    exposed: Array  # for each vertex, the parent that `_latest_exposed` found, or NONE
 
 
 _FIXED, _IMPLIED = 1, 2
@@ -60,6 +61,7 @@ def closed_marks(pairs: Array, marks: Array, rank: Array) -> tuple[Array, int]:
         np.zeros(n, np.int32),
         np.empty(n, np.uint8),
         np.full(n, NONE, np.int32),
+        np.empty(n, np.int32),
     )
     return closed, n + len(pairs) + _propagate(dag, known, marks, closed)
 
@@ -76,14 +78,16 @@ def _propagate(dag: _Dag, known: _Known, marks: Array, closed: Array) -> int:
         # Rule 1 forces the latest parent that has a parent of its own not adjacent to v. Rules
         # 2 and 4 then force all earlier parents, and rule 4 its later siblings.
         exposed, tests = _latest_exposed(dag, known, v, clique)
-        steps += tests
+        steps, known.exposed[v] = steps + tests, NONE if exposed == NONE else clique[exposed]
         for i in range(len(clique) - 1, exposed, -1):
             p = clique[i]
-            known_tails = _known_parents(dag, known, p)
-            if exposed != NONE and not _is_subset(clique[exposed : exposed + 1], known_tails):
+            if exposed != NONE and not _is_subset(
+                clique[exposed : exposed + 1], _known_parents(dag, known, p, 0)
+            ):
                 known.fixed[p] |= _FIXED
             # Rule 2. What an implied parent would add, the parent that implied it has added.
             if known.fixed[p] == _FIXED:
+                known_tails = _known_parents(dag, known, p, known.exposed[v] + 1)
                 steps += len(known_tails)
                 for x in known_tails:
                     known.fixed[x] = _IMPLIED
@@ -100,11 +104,19 @@ def _propagate(dag: _Dag, known: _Known, marks: Array, closed: Array) -> int:
 @loop
 def _latest_exposed(dag: _Dag, known: _Known, v: int, clique: Array) -> tuple[int, int]:
     """The last index in `clique` of a vertex with a known parent outside it, and the tests."""
-    tests = 0
+    if len(clique) == 0:
+        return NONE, 0
+    # The clique is the anchor and some of the anchor's clique. What was not exposed there can only
+    # be exposed here by a vertex that has dropped out, so earlier ones need no test.
+    anchor, shared, tests = clique[-1], 0, 0
+    above = part(dag.tail, dag.free[anchor], dag.begin[anchor + 1])
+    while shared < len(above) and above[shared] == clique[shared]:
+        shared += 1
+    first_dropped = above[shared] if shared < len(above) else anchor
     for i in range(len(clique) - 1, -1, -1):
         p = clique[i]
         if dag.begin[p + 1] - dag.free[p] > i:  # else its parents are just those before it here
-            for x in _known_parents(dag, known, p):
+            for x in _known_parents(dag, known, p, first_dropped * (p > known.exposed[anchor])):
                 tests += 1
                 if known.child[x] != v:
                     return i, tests
@@ -112,8 +124,13 @@ def _latest_exposed(dag: _Dag, known: _Known, v: int, clique: Array) -> tuple[in
 
 
 @view
-def _known_parents(dag: _Dag, known: _Known, v: int) -> Array:
-    return part(known.tail, dag.begin[v], dag.begin[v] + known.size[v])
+def _known_parents(dag: _Dag, known: _Known, v: int, earliest: int) -> Array:
+    """Those from `earliest` on."""
+    begin, end = dag.begin[v], dag.begin[v] + known.size[v]
+    first = end if earliest else signed(begin)
+    while first > begin and known.tail[first - 1] >= earliest:
+        first -= 1
+    return part(known.tail, first, end)
 
 
 @kernel

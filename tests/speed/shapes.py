@@ -81,6 +81,20 @@ def graph(edges: Edges, change: str | None = None, directed: bool = False) -> pb
     return pb.PDAG.from_arrays(n + 4, position[arcs], position[edges[known:]])
 
 
+def layered(m: int, with_arc: bool) -> pb.PDAG:
+    """A split graph under a clique that is joined to all of it, and one vertex beside that clique.
+
+    An arc from this vertex forces every edge from the clique down, which is most of the graph.
+    """
+    below = split(m // 3)
+    n, k = below.max() + 1, 2 * m // 3 // (below.max() + 1)
+    top = np.column_stack(np.triu_indices(k + 1, 1)) + n  # n is the vertex beside
+    down = np.column_stack((np.repeat(np.arange(k), n) + n + 1, np.tile(np.arange(n), k)))
+    edges = np.vstack((top, down, below))
+    position, known = _rng().permutation(n + k + 1), int(with_arc)
+    return pb.PDAG.from_arrays(len(position), position[edges[:known]], position[edges[known:]])
+
+
 def deep_dag(n: int) -> Edges:
     """A path, on which each vertex also has a parent among the twenty before."""
     heads = np.arange(1, n)
