@@ -7,7 +7,7 @@ from pdagbench.algorithms.enumerate.branching import start_meek, start_source
 from pdagbench.algorithms.enumerate.cursor import Enumerator
 from pdagbench.algorithms.enumerate.linear_delay import start_linear
 from pdagbench.algorithms.extend import cardinality, dor_tarsi, kahn, lexicographic, wbl
-from pdagbench.algorithms.extend.auto.routes import auto, auto_with_marks
+from pdagbench.algorithms.extend.auto.routes import auto, route
 from pdagbench.algorithms.graph.layout import Adjacency, Array, Ranking
 from pdagbench.algorithms.graph.pdag import PDAG, arrays, with_marks
 from pdagbench.algorithms.solver import Outcome, Solver, conclude
@@ -25,8 +25,8 @@ def _specialist(summary: str, accepts: str, kernel: Callable[[Adjacency], Rankin
 
 
 def _auto(graph: PDAG) -> Outcome:
-    ranking, marks = auto_with_marks(graph)
-    if marks is None or not ranking[1]:
+    ranking, marks = route(graph)
+    if marks is None:
         return conclude(graph, ranking)
     return Outcome(with_marks(graph, marks, 0), None, ranking[2])
 

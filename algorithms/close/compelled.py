@@ -37,6 +37,7 @@ class _Known(NamedTuple):
 
 
 _FIXED, _IMPLIED = 1, 2
+_LARGE_CLIQUE = 32  # below this, skipping tests saves less than it costs
 
 
 @kernel
@@ -104,23 +105,29 @@ def _propagate(dag: _Dag, known: _Known, marks: Array, closed: Array) -> int:
 @loop
 def _latest_exposed(dag: _Dag, known: _Known, v: int, clique: Array) -> tuple[int, int]:
     """The last index in `clique` of a vertex with a known parent outside it, and the tests."""
-    if len(clique) == 0:
-        return NONE, 0
-    # The clique is the anchor and some of the anchor's clique. What was not exposed there can only
-    # be exposed here by a vertex that has dropped out, so earlier ones need no test.
-    anchor, shared, tests = clique[-1], 0, 0
-    above = part(dag.tail, dag.free[anchor], dag.begin[anchor + 1])
-    while shared < len(above) and above[shared] == clique[shared]:
-        shared += 1
-    first_dropped = above[shared] if shared < len(above) else anchor
+    # The clique is the latest parent and some of that one's clique. What was not exposed there can
+    # only be exposed here by a vertex that has dropped out, so earlier ones need no test.
+    first_dropped, settled_after, tests = 0, NONE, 0
+    if len(clique) > _LARGE_CLIQUE:
+        first_dropped, settled_after = _first_dropped(dag, clique), known.exposed[clique[-1]]
     for i in range(len(clique) - 1, -1, -1):
         p = clique[i]
         if dag.begin[p + 1] - dag.free[p] > i:  # else its parents are just those before it here
-            for x in _known_parents(dag, known, p, first_dropped * (p > known.exposed[anchor])):
+            for x in _known_parents(dag, known, p, first_dropped * (p > settled_after)):
                 tests += 1
                 if known.child[x] != v:
                     return i, tests
     return NONE, tests
+
+
+@loop
+def _first_dropped(dag: _Dag, clique: Array) -> int:
+    """The earliest reversible parent of the clique's last vertex that it lacks, or that vertex."""
+    latest = clique[-1]
+    for i, x in enumerate(part(dag.tail, dag.free[latest], dag.begin[latest + 1])):
+        if x != clique[i]:
+            return signed(x)
+    return signed(latest)
 
 
 @view

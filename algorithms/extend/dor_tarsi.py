@@ -48,11 +48,14 @@ def scan_order(n: int) -> Array:
 @kernel
 def dt(g: Adjacency) -> Ranking:
     """Listing 2.2: scan the remaining vertices from the start after every removal. O(n⁴)."""
+    n = vertex_count(g)
+    return _dt(g, _PATIENCE * (n + slot_count(g)) if n > CACHED_VERTICES else _ENDLESS)
+
+
+@kernel
+def _dt(g: Adjacency, patience: int) -> Ranking:
     n, rest = vertex_count(g), new_remainder(g)
-    order, patience = (
-        scan_order(n),
-        _PATIENCE * (n + slot_count(g)) if n > CACHED_VERTICES else _ENDLESS,
-    )
+    order = scan_order(n)
     left, stuck, steps = _scan_and_remove(rest, order, patience)
     if stuck or left == 0:
         return rest.rank, left == 0, steps

@@ -8,12 +8,14 @@ import pytest
 
 import pdagbench as pb
 from pdagbench.algorithms.compiled import CACHED_VERTICES, Compile, set_compile
+from pdagbench.algorithms.extend import dor_tarsi
 from pdagbench.algorithms.extend.auto import routes as auto
 from pdagbench.algorithms.extend.auto.chordal import perfect_order
 from pdagbench.algorithms.graph.pdag import arrays
 from pdagbench.algorithms.registry import EXTENDERS
 from pdagbench.algorithms.verify.checker import check_stuck
 from pdagbench.algorithms.verify.witness import stuck_vertices
+from pdagbench.generators.causal import as_pdag
 
 
 def assert_proves_its_answer(graph):
@@ -57,6 +59,22 @@ def test_dense_parts_leave_the_same_vertices_as_dt():
         verdicts.append(assert_proves_its_answer(graph))
         assert np.array_equal(stuck_vertices(graph), EXTENDERS["dt+h"].run(graph).stuck)
     assert 30 < sum(verdicts) < 90
+
+
+def test_the_closure_of_dense_graphs_is_that_of_the_rules():
+    rng = random.Random(5)
+    for _ in range(20):
+        dag = pb.extend(thick(rng, 90, 50, 0))
+        graph = as_pdag(dag, rng.choice((0.001, 0.003, 0.02)), seed=rng.randrange(100))
+        assert pb.meek_closure(graph) == pb.meek_closure(graph, "rules")
+
+
+def test_dt_keeps_its_ranks_and_steps_when_it_copies_the_graph(oracle):
+    for seed in range(30):
+        g = arrays(oracle.planted(random.Random(seed), 200, flips=seed % 2)).adjacency
+        never = dor_tarsi._dt(g, 10**9)
+        for patience in (0, never[2] // 2):
+            np.testing.assert_equal(dor_tarsi._dt(g, patience), never)
 
 
 def test_more_dense_parts_than_the_bit_matrix_holds():

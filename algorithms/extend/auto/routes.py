@@ -16,37 +16,34 @@ from pdagbench.algorithms.graph.pdag import PDAG, arrays
 
 # Below this many edges, a route that may not finish saves less than the call to it costs.
 _FEW_EDGES = 128
-_SPARSE = 8  # edges for each vertex
+_SPARSE = 8  # edges for each vertex, beyond which the clique tree is the faster
 
 
 def auto(graph: PDAG) -> Ranking:
     """The ranks are a topological order of the extension."""
-    return auto_with_marks(graph)[0]
+    return route(graph)[0]
 
 
-def auto_with_marks(graph: PDAG) -> tuple[Ranking, Array | None]:
-    """`auto`, and the extension's marks if the route gives them, which spares a kernel call."""
-    pairs, _, g = arrays(graph)
-    n_edges = graph.n_edges
-    if n_edges == 0:
+def route(graph: PDAG, find_stuck: bool = False) -> tuple[Ranking, Array | None]:
+    """`auto`, and the extension's marks if its route gives them, which spares a kernel call.
+
+    With `find_stuck`, it takes only routes that remove potential sinks until none is left. The
+    vertices that remain have the rank NONE.
+    """
+    pairs, marks, g = arrays(graph)
+    n, m, n_edges = graph.n_vertices, len(marks), graph.n_edges
+    if n_edges == 0 and not find_stuck:
         return ts(g), None
-    if n_edges == len(pairs) and n_edges >= graph.n_vertices:  # no arc, and no forest
+    if n_edges == m >= n and not find_stuck:
         (rank, *_), chordal, steps = perfect_order(g)
         return (rank, chordal, steps), None
-    return eliminate(graph)
-
-
-def eliminate(graph: PDAG) -> tuple[Ranking, Array | None]:
-    """Remove potential sinks until none is left. What remains has the rank NONE."""
-    pairs, marks, g = arrays(graph)
-    n, n_edges, steps = graph.n_vertices, graph.n_edges, 0
-    if _FEW_EDGES < len(pairs) < n:
+    if _FEW_EDGES < m < n:
         rank, left = peel_leaves(n, pairs, marks)
         steps = n - left
-    elif len(pairs) <= max(_FEW_EDGES, _SPARSE * n):
+    elif m <= _FEW_EDGES or m <= _SPARSE * n:
         rank, directed, left, untested, steps = peel_sparse(g, pairs, marks, n_edges)
         if not untested:
-            return (rank, left == 0, steps), directed
+            return (rank, left == 0, steps), None if left else directed
     else:
         rank, left, steps = _dense_head_start(g, n, n_edges)
     if left:

@@ -13,6 +13,7 @@ from pdagbench.algorithms.compiled import (
     leading_zeros,
     loop,
     part,
+    prefetch,
     routine,
     signed,
     unsigned,
@@ -40,6 +41,8 @@ _BLOCKED = 1 << 32
 # undirected, but only after one passed test for every 64 edges, which spares an early refusal.
 _EDGES_PER_UNDIRECTED, _EDGES_PER_TEST = 10, 64
 _SLOTS_PER_EDGE = 3
+# With a larger table, loading its slots a few vertices ahead saves a quarter of the time.
+_CACHED_SLOTS, _AHEAD = 1 << 19, 3
 
 
 class _Work(NamedTuple):
@@ -85,6 +88,8 @@ def _peel(work: _Work, rank: Array) -> tuple[int, bool, int]:
     while head < tail:
         if n > CACHED_VERTICES:
             look_ahead(g, part(queue, head, tail), load, PARENTS, CHILDREN)
+            if has_table and len(work.table) > _CACHED_SLOTS and head + _AHEAD < tail:
+                _fetch_slots(work, queue[unsigned(head + _AHEAD)])
         v, head = queue[unsigned(head)], head + 1
         if load[v] > _BLOCKED:
             load[v] -= _BLOCKED
@@ -153,6 +158,18 @@ def _test(
             if not _adjacent(work, min(x, u), max(x, u), has_table):
                 return False, tests
     return True, tests
+
+
+@loop
+def _fetch_slots(work: _Work, v: int) -> None:
+    """Start to load what the test of v will read."""
+    if work.load[v] > _BLOCKED and len(parents(work.g, v)) <= _MOST_PARENTS:
+        remaining = part(work.remaining, 0, _list_siblings(work, v))
+        for i, u in enumerate(remaining):
+            for x in part(remaining, 0, i):
+                prefetch(work.table, _slot(work.table, x, u))
+            for x in parents(work.g, v):
+                prefetch(work.table, _slot(work.table, min(x, u), max(x, u)))
 
 
 @loop
