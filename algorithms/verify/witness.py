@@ -6,7 +6,7 @@ and it can be shrunk by dropping vertices for as long as it stays one.
 
 import numpy as np
 
-from pdagbench.algorithms.extend.auto.routes import route
+from pdagbench.algorithms.extend.auto.routes import eliminate
 from pdagbench.algorithms.graph.layout import NONE, Array
 from pdagbench.algorithms.graph.pdag import PDAG, arrays, induced, marks_of, with_names
 from pdagbench.algorithms.verify.seeds import SMALL, grow_set, short_cycle, starts
@@ -20,13 +20,13 @@ _COST_OF_A_TRY = 2_000
 
 def stuck_vertices(graph: PDAG) -> Array | None:
     """The positions that remain when no potential sink does; None if the graph is extendable."""
-    (rank, extendable, _), _ = route(graph, find_stuck=True)
+    (rank, extendable, _), _ = eliminate(graph)
     return None if extendable else np.flatnonzero(rank == NONE)
 
 
 def obstruction(graph: PDAG) -> PDAG | None:
     """An induced subgraph without an extension, if any. Up to 100 vertices, it needs them all."""
-    (rank, extendable, _), _ = route(graph, find_stuck=True)
+    (rank, extendable, _), _ = eliminate(graph)
     if extendable:
         return None
     kept = np.sort(_seed(graph, rank == NONE))

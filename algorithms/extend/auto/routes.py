@@ -24,11 +24,15 @@ def auto(graph: PDAG) -> Ranking:
     return route(graph)[0]
 
 
+def eliminate(graph: PDAG) -> tuple[Ranking, Array | None]:
+    """Remove potential sinks until none is left. What remains has the rank NONE."""
+    return route(graph, find_stuck=True)
+
+
 def route(graph: PDAG, find_stuck: bool = False) -> tuple[Ranking, Array | None]:
     """`auto`, and the extension's marks if its route gives them, which spares a kernel call.
 
-    With `find_stuck`, it takes only routes that remove potential sinks until none is left. The
-    vertices that remain have the rank NONE.
+    With `find_stuck`, it takes only the routes that remove potential sinks.
     """
     pairs, marks, g = arrays(graph)
     n, m, n_edges = graph.n_vertices, len(marks), graph.n_edges
