@@ -59,10 +59,22 @@ class Program:
         self.uses: list[Path] = []
         self._said: dict[str, str] = {}
         self._longest = 0
+        try:
+            self._hear_greeting(entry.folder)
+        except ProgramError:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        self._process.kill()
+        with suppress(BrokenPipeError), self._process:
+            pass
+
+    def _hear_greeting(self, folder: Path) -> None:
         while (line := self._read()) != "ready":
             key, _, value = line.partition(" ")
-            if key == "uses" and (entry.folder / value).is_file():
-                self.uses.append(entry.folder / value)
+            if key == "uses" and (folder / value).is_file():
+                self.uses.append(folder / value)
             elif key in ("task", "accepts", "label") and key not in self._said:
                 self._said[key] = value
             else:

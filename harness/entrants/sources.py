@@ -23,7 +23,7 @@ import psutil
 from pdagbench import algorithms
 from pdagbench.algorithms.compiled.fingerprint import fingerprint
 
-LIBRARIES = ("numba", "llvmlite", "numpy", "scipy")  # a run records their versions instead
+LIBRARIES = ("numba", "llvmlite", "numpy", "scipy", "networkx")  # a run records their versions
 _OUR_FOLDERS = ("algorithms", "generators", "datasets", "harness")
 _NEVER_TIMED = ("Algorithm", "NotExtendableError")
 # Other files in a command may be what it writes.
@@ -143,7 +143,7 @@ def _mapped(pid: int) -> Iterator[str]:
 
 
 def _in_command(command: Any) -> Iterator[str]:
-    """The programs and scripts that a command names, and those beside a script, which it may load."""
+    """The programs and scripts that a command names, and the scripts beside those."""
     words = [command] if isinstance(command, str | bytes | os.PathLike) else list(command)
     words = list(map(os.fsdecode, words))
     with suppress(ValueError):

@@ -5,8 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +26,7 @@ from pdagbench.harness.runs.rows import Row
 
 POLL_S = 0.05
 _NEXT_IN_LINE_S = 0.25
+_MAX_STARTING = 8
 _PROGRAM = "from pdagbench.harness.execution.worker import serve; serve()"
 # Its input ends when the parent does, however that dies. Then it kills its process group: the
 # worker, even inside a kernel, and whatever the worker has started.
@@ -61,6 +62,12 @@ class Worker:
             )
         self._phase_end = self._queued_before = 0.0
         self.connection.send(confinement)
+
+    def __enter__(self) -> "Worker":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
     def ask(self, request: Job | Entry) -> None:
         self.deadline.enter(Phase.STARTING)
@@ -114,7 +121,13 @@ def identify(entries: Iterable[Entry], timeout: float) -> Identities:
     entries = list(entries)
     own = [entry for entry in entries if entry.is_python or entry.is_program]
     groups = [[entry for entry in entries if entry not in own], *([entry] for entry in own)]
-    found = {i.name: i for group in groups if group for i in _identify(group, timeout)}
+    groups, found = [group for group in groups if group], {}
+    at_once = min(len(machine.cores()), _MAX_STARTING)
+    for batch in (groups[first : first + at_once] for first in range(0, len(groups), at_once)):
+        with ExitStack() as stack:
+            workers = [stack.enter_context(Worker(Confinement(timeout))) for _ in batch]
+            for worker, group in zip(workers, batch, strict=True):
+                found |= {entry.name: _identify(worker, entry) for entry in group}
     for entry in own:
         path = entry.path or next(iter(found[entry.name].sources), None)
         found[entry.name].entrant.commit = sources.commit(path.parent if path else entry.folder)
@@ -125,21 +138,16 @@ def identify(entries: Iterable[Entry], timeout: float) -> Identities:
     )
 
 
-def _identify(entries: list[Entry], timeout: float) -> Iterator[Identity]:
-    worker = Worker(Confinement(timeout))
-    try:
-        for entry in entries:
-            worker.ask(entry)
-            reply = None
-            while not isinstance(reply, Identity):
-                lost = worker.is_lost()
-                worker.connection.poll(POLL_S)
-                if (reply := worker.receive()) is None and lost:
-                    cause = worker.blame(Row("", entry.name, Status.CRASH)).row.detail
-                    if entry.is_program:
-                        cause += "; it must print `ready` and flush its output"
-                    kind = InputError if entry.is_python or entry.is_program else MachineError
-                    raise kind(cannot_load(entry, cause))
-            yield reply
-    finally:
-        worker.stop()
+def _identify(worker: Worker, entry: Entry) -> Identity:
+    worker.ask(entry)
+    while True:
+        lost = worker.is_lost()
+        worker.connection.poll(POLL_S)
+        if isinstance(reply := worker.receive(), Identity):
+            return reply
+        if lost and reply is None:
+            cause = worker.blame(Row("", entry.name, Status.CRASH)).row.detail
+            if entry.is_program:
+                cause += "; it must print `ready` and flush its output"
+            kind = InputError if entry.is_python or entry.is_program else MachineError
+            raise kind(cannot_load(entry, cause))

@@ -8,6 +8,11 @@ from click.testing import CliRunner
 import pdagbench as pb
 from pdagbench.cli import main
 from pdagbench.datasets.manifest import Instance
+from pdagbench.harness.execution.cell import Cell
+from pdagbench.harness.execution.deadline import Deadline
+from pdagbench.harness.execution.trial import open_trial
+from pdagbench.harness.kinds import Status, TaskName
+from pdagbench.harness.runs.rows import Row
 from pdagbench.harness.runs.run import read_run
 
 
@@ -74,3 +79,15 @@ def instance():
         return Instance(name, "undirected", "test", **(counts | fields | more))
 
     return describe
+
+
+@pytest.fixture
+def measure():
+    """One cell, in this process."""
+
+    def run(algorithm, graph, extendable=None, limit=1000):
+        row = Row("g", "a", Status.OK, task=TaskName(algorithm.task))
+        cell = Cell(open_trial(algorithm, graph, limit), row, extendable, Deadline(60))
+        return cell.measure(warm=False).row
+
+    return run

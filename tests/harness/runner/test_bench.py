@@ -8,7 +8,7 @@ import pytest
 import pdagbench as pb
 from pdagbench.datasets import store
 from pdagbench.datasets.manifest import write_manifest
-from pdagbench.harness.entrants import registry
+from pdagbench.harness import registry
 from pdagbench.harness.execution import machine
 from pdagbench.harness.runs.run import read_run
 
@@ -31,7 +31,7 @@ def test_a_run_holds_each_applicable_cell_once(lab):
         for instance in ("g0", "=square")
         for algorithm in ("mcs", "my_extender.py:extend")
     }
-    assert run.results.steps.isna().tolist() == [False, True] * 2
+    assert run.results.steps.isna().tolist() == [False, False, True, True]
     assert "\n'=square," in (lab.out / "results.csv").read_text()
     suite = pyperf.BenchmarkSuite.load(str(lab.out / "pyperf" / "mcs.json"))
     assert suite.get_benchmark("=square").get_values() == run.rows[0].times_s
@@ -39,9 +39,14 @@ def test_a_run_holds_each_applicable_cell_once(lab):
         text = (lab.out / file).read_text()
         assert str(lab.folder) not in text and str(EXAMPLE.parent) not in text
 
-    assert "; 0 measured now" in lab.bench("--algorithm=mcs").stdout
+    results = lab.out / "results.csv"
+    results.write_text(results.read_text() + results.read_text().splitlines()[1] + "\n")
     assert "2 measured now" in lab.bench("--algorithm=mcs", "--algorithm=auto").stdout
+    assert len(results.read_text().splitlines()) == 7
     assert (lab.rows[:4], earlier(lab)) == (run.rows, [])
+    before = lab.rows
+    assert "1 measured now" in lab.bench("--algorithm=mcs", "--only=g0", "--again").stdout
+    assert (lab.rows[:5], earlier(lab)) == ([before[0], *before[2:]], [before])
 
 
 def test_a_shard_of_a_suite_generates_only_its_own_graphs(lab):
@@ -54,16 +59,16 @@ def test_a_shard_of_a_suite_generates_only_its_own_graphs(lab):
 def test_a_run_under_other_conditions_is_set_aside_and_can_be_brought_back(lab):
     lab.paths(1)
     lab.bench("--algorithm=auto")
-    before, about = lab.rows, read_run(lab.out).about
-    for i, (section, key, words) in enumerate(
+    before, about = lab.rows, json.loads((lab.out / "run.json").read_text())
+    for i, (section, key, value, words) in enumerate(
         [
-            ("versions", "numba", "other code"),
-            ("settings", "timeout_s", "other settings"),
-            ("limits", "cgroup_memory_bytes", "other limits"),
-            ("machine", "cpu", "another kind of machine"),
+            ("versions", "numba", "0.1", "other code"),
+            ("settings", "timeout_s", 1, "other settings"),
+            ("limits", "cgroup_memory_bytes", 1, "other limits"),
+            ("machine", "cpu", "Z80", "another kind of machine"),
         ]
     ):
-        edited = about | {section: about[section] | {key: "12345"}}
+        edited = about | {section: about[section] | {key: value}}
         (lab.out / "run.json").write_text(json.dumps(edited))
         # This shard is empty, so nothing need be measured.
         assert words in lab.bench("--algorithm=auto", "--shard=1/9999").stderr
@@ -84,8 +89,8 @@ def test_an_edit_replaces_only_the_rows_that_it_touches(lab):
     result = lab.bench(*options)
     assert "mine.py:f, g1" in result.stderr
     assert "4 cells on 2 instances; 3 measured now" in result.stdout
-    assert (lab.rows[0], earlier(lab)) == (before[1], [before])
-    assert [row.extendable for row in lab.rows] == [True, True, False, False]
+    assert (lab.rows[0], earlier(lab)) == (before[0], [before])
+    assert [row.extendable for row in lab.rows] == [True, False, True, False]
 
 
 def test_a_file_that_fails_its_checksum_stops_the_command(lab):
@@ -102,7 +107,7 @@ def test_a_system_without_limits_says_so_and_goes_on(lab, monkeypatch):
     lab.paths(1)
     assert "going on without" in lab.bench("--algorithm=auto", "--memory=1M").stderr
     run = read_run(lab.out)
-    assert (run.rows[0].status, run.about["limits"]["worker_memory_bytes"]) == ("ok", None)
+    assert (run.rows[0].status, run.about.limits.worker_memory_bytes) == ("ok", None)
 
 
 @pytest.mark.parametrize(
@@ -111,6 +116,8 @@ def test_a_system_without_limits_says_so_and_goes_on(lab, monkeypatch):
         ("--algorithm=quick", "unknown algorithm 'quick'"),
         ("--algorithm=ts", "none of these algorithms accepts"),
         ("--algorithm=absent.py:f", "absent.py: no such file"),
+        ("--algorithm=./absent", "./absent: no such file"),
+        (f"--algorithm={EXAMPLE}", "add :function"),
         ("--algorithm=json:absent", "no function 'absent'"),
         ("--algorithm=peers", "make peers"),
         ("--only=h*", "no instance matches"),
@@ -170,7 +177,7 @@ def test_merge_joins_shards_and_names_what_is_amiss(lab):
     assert "other code" in merge_edited('"code": "', '"code": "x', "--mixed-machines")[1]
     assert "kind of machine" in merge_edited('"cpu": "', '"cpu": "x')[1]
     assert merge_edited('"cpu": "', '"cpu": "x', "--mixed-machines") == (0, "")
-    assert len(read_run(joined).about["other_machines"]) == 1
+    assert len(read_run(joined).about.other_machines) == 1
 
     assert "is now in" in lab.pdagbench("merge", second, "--out", joined).stderr
     assert [read_run(folder).rows for folder in joined.glob("earlier/*")] == [rows]

@@ -107,7 +107,7 @@ def test_a_row_that_a_full_disk_breaks_off_is_measured_again(lab):
     resource.prlimit(command.pid, resource.RLIMIT_FSIZE, (len(whole) + 30,) * 2)
     go.touch()
     assert b"results.csv" in command.communicate()[1]
-    assert (command.returncode, results.stat().st_size) == (2, len(whole) + 30)
+    assert (command.returncode, results.stat().st_size) == (3, len(whole) + 30)
     assert lab.bench(mine).exit_code == 0
     assert results.read_bytes().startswith(whole)
     assert [row.instance for row in lab.rows] == ["g0", "g1", "g2"]
@@ -131,7 +131,7 @@ def test_a_timeout_ends_a_series_even_after_resuming(lab):
 
 def test_code_that_is_edited_during_a_run_stops_it(lab):
     lab.paths(2)
-    result = lab.bench(lab.algorithm("open(__file__, 'a').write('#'); os._exit(1)"))
+    result = lab.bench(lab.algorithm("open(__file__, 'a').write('\\nEDITED = 1'); os._exit(1)"))
     assert result.exit_code == 2
     assert "changed during the run" in result.stderr
     assert [row.instance for row in lab.rows] == ["g0"]
@@ -159,3 +159,37 @@ def test_too_little_memory_to_start_is_an_error_and_no_result(lab):
     result = lab.bench("--algorithm=dt", "--memory=20M")
     assert (result.exit_code, lab.rows) == (2, [])
     assert "raise --memory" in result.stderr
+
+
+def test_a_fault_of_the_machine_is_no_result(lab):
+    lab.paths(3)
+    killed = str(lab.folder / "killed")
+    mine = lab.algorithm(
+        f"""
+        if n == 4 and not os.path.exists({killed!r}):
+            open({killed!r}, "w").close()
+            os.kill(os.getpid(), signal.SIGKILL)
+        if n == 5: raise OSError(errno.ENOSPC, "No space left on device")
+        """,
+        top="import errno",
+    )
+    result = lab.bench(mine)
+    assert result.exit_code == 3
+    assert "No space left" in result.stderr and "trying mine.py:f on g1 again" in result.stderr
+    assert [(row.instance, row.status) for row in lab.rows] == [("g0", "ok"), ("g1", "ok")]
+
+
+def test_a_function_that_forks_gets_each_row_once(lab):
+    lab.paths(3)
+    mine = lab.algorithm(
+        """
+        if child := os.fork():
+            assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == {3: 0, 4: 7, 5: 1}[n]
+        elif n == 4: raise SystemExit(7)
+        elif n == 5: raise ValueError
+        """,
+        top="pb.extend(pb.PDAG.from_arrays(2, edges=[(0, 1)]))",
+    )
+    assert lab.bench(mine).exit_code == 0
+    lines = (lab.out / "results.csv").read_text().splitlines()[1:]
+    assert [line.split(",")[::2][:2] for line in lines] == [[f"g{i}", "ok"] for i in range(3)]
