@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from pdagbench.algorithms.close.compelled import closed_marks, essential_marks
+from pdagbench.algorithms.compiled import kernel
 from pdagbench.algorithms.errors import GraphError, InputError
 from pdagbench.algorithms.extend.auto.routes import auto
-from pdagbench.algorithms.graph.layout import UNDIRECTED, Array
+from pdagbench.algorithms.extend.kahn import ts
+from pdagbench.algorithms.graph.layout import NONE, UNDIRECTED, Adjacency, Array
 from pdagbench.algorithms.graph.pdag import (
     PDAG,
     arrays,
@@ -40,7 +42,12 @@ def cpdag(graph: PDAG, targets: Iterable[Hashable | Iterable[Hashable]] = ()) ->
     interventional Markov equivalence classes of directed acyclic graphs".
     """
     graph = as_pdag(graph)
-    revealed = None if type(targets) is tuple and not targets else _revealed(graph, targets)
+    has_targets = type(targets) is not tuple or len(targets) > 0
+    if not (has_targets or graph.n_edges):
+        essential, n_edges = _of_dag(*arrays(graph))
+        if n_edges != NONE:
+            return with_marks(graph, essential, n_edges)
+    revealed = _revealed(graph, targets) if has_targets else None
     rank, extendable, _ = auto(graph)
     if not extendable:
         raise NotExtendableError(graph)
@@ -56,6 +63,18 @@ def cpdag(graph: PDAG, targets: Iterable[Hashable | Iterable[Hashable]] = ()) ->
             " extensions are in different classes; direct that edge first"
         )
     return with_marks(graph, closed_marks(pairs, np.where(revealed, known, essential), rank)[0])
+
+
+@kernel
+def _of_dag(pairs: Array, marks: Array, g: Adjacency) -> tuple[Array, int]:
+    """The marks and the undirected edges' number, or NONE. One call halves a small DAG's time."""
+    rank, acyclic, _ = ts(g)
+    if not acyclic:
+        return marks, NONE
+    essential, n_edges = essential_marks(pairs, marks, rank), 0
+    for mark in essential:
+        n_edges += mark == UNDIRECTED
+    return essential, n_edges
 
 
 def _revealed(graph: PDAG, targets: Iterable[Any]) -> Array:
