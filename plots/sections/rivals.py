@@ -88,6 +88,8 @@ def peers(rows: pd.DataFrame) -> Iterator[Table]:
         " and the worst is our smallest lead. Where the number of DAGs may differ, times are for"
         " one DAG. Other failures are crashes, lack of memory and skipped graphs."
     ) + disturbances(rows[rows["algorithm"].isin([*data["peer"], *data["against"]])])
+    for task in (TASKS[name] for name in data["task"].unique() if TASKS[name].totals):
+        caption += f" {task.title}: the answers differ in quality, so see the totals as well."
     yield Table("peers", "auto against other libraries", caption, data, shown)
 
 
