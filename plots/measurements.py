@@ -14,8 +14,6 @@ from pdagbench.harness.runs.rows import COLUMNS
 from pdagbench.harness.runs.run import ABOUT, INSTANCES, Run
 from pdagbench.plots.style import styles
 
-BUILT_IN, PEER, USER = Origin.BUILT_IN, Origin.PEER, Origin.USER
-
 
 def flatten(run: Run, chosen: Collection[str] = ()) -> pd.DataFrame:
     """`extendable` is the manifest's verdict here, and `algorithm` sorts as legends do.

@@ -3,13 +3,14 @@
 import io
 from typing import NamedTuple
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
 # With a palette a file is about a quarter of the size.
-COLOURS = 64
+COLOURS = 48
 MARGIN = 0.02  # inches around a piece
 
 
@@ -57,10 +58,20 @@ def images(figure: Figure) -> Images:
         piece(ax, *(line for line in ax.lines if not line.get_clip_on())) for ax in figure.axes
     ]
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    small = image.convert("RGB").quantize(
-        COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
-    )
+    small = _with_palette(image.convert("RGB"))
     small.save(png, "png", dpi=image.info["dpi"], optimize=True)
     small.save(webp, "webp", lossless=True)
     whole = Piece(0, 0, *image.size)
     return Images(png.getvalue(), webp.getvalue(), pdf.getvalue(), whole, entries, panels)
+
+
+def _with_palette(image: Image.Image) -> Image.Image:
+    """Each entry becomes the commonest colour that it stands for, so that lines keep theirs."""
+    small = image.quantize(COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    pixels, entries = np.asarray(image).reshape(-1, 3), np.asarray(small).ravel()
+    _, firsts, counts = np.unique(pixels @ [1 << 16, 1 << 8, 1], True, return_counts=True)
+    palette = np.zeros((COLOURS, 3), np.uint8)
+    for first in firsts[np.argsort(counts)]:
+        palette[entries[first]] = pixels[first]
+    small.putpalette(palette.tobytes())
+    return small

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from importlib import resources
+from urllib.parse import quote
 
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
@@ -34,6 +35,7 @@ def render(
             trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
         )
         environment.filters["base64"] = lambda data: b64encode(data).decode()
+        environment.filters["quoted"] = lambda data: quote(data, safe=" ,/=+\\{}")
         environment.filters["cells"] = _cells
         source = resources.files(__package__).joinpath(f"{name}.jinja").read_text("utf-8")
         page = environment.from_string(source).render(

@@ -11,9 +11,9 @@ _REASONS = {
     " bits, while one of WBL's finds a triangle and updates counters at three vertices. So in time"
     " DT draws level on the denser random DAGs. In the original, WBL also makes a string for each"
     " undirected edge and keeps it in a hash set.",
-    2: "WBL visits every triangle, and a complete graph has the most. DT finds a potential sink"
-    " after few tests there, and each arc spares it more. The factor depends on what a step of each"
-    " costs, and the half-directed graph is the only one that tests it.",
+    2: "WBL visits every triangle, and a complete graph has the most. There every vertex without a"
+    " child is a potential sink, so DT never tests a neighbourhood in vain, and each arc spares it"
+    " tests. The factor depends on what a step of each costs, and rests on one graph.",
     3: "WBL's work grows with the triangles, and DT's mostly with the restarts of its scan, so the"
     " two cross. Where they do depends on what a step of each costs: DT's are cheaper, so the"
     " times cross much sooner than the steps. No sparse DAG in Figure 4.1 has more than 150k arcs,"
@@ -37,8 +37,7 @@ _REASONS = {
     8: "Arcs spare DT adjacency tests, since a vertex with a child fails at once. They do not spare"
     " it the restarted scans, whose steps are the cheapest, so its time falls by more than its"
     " steps. DT+H is spared the same tests, and gains too. WBL changes little. The original's test"
-    " builds the union of two neighbour sets anew for each undirected edge, so it has more to be"
-    " spared.",
+    " builds the union of two neighbour sets anew for each undirected edge.",
     9: "Sorting the edges by their numbers does not give a degeneracy order, so on the denser"
     " chordal graphs WBL+DO saves steps even against sorted edges. On the sparsest graphs there is"
     " nothing to save, and finding the order costs a step for each vertex.",

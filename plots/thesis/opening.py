@@ -90,6 +90,7 @@ def _recommendation(figures: dict[int, Judgement], whole: dict[int, Judgement]) 
         f" program, and on {ours['true']} with pdagbench"
     )
     if whole:
-        cases, true, _ = counts(whole[RECOMMENDATION].outcomes["time"][0]).values()
+        cases, true, close = counts(whole[RECOMMENDATION].outcomes["time"][0]).values()
         sentence += f", which finds it fastest on {true} of the {cases} such graphs in the dataset"
+        sentence += f" ({close} of the {cases} are within the noise)" if close else ""
     return f"{sentence}."

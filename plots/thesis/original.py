@@ -44,7 +44,7 @@ def original_rows(instances: Iterable[Instance]) -> pd.DataFrame:
     with resources.files(__package__).joinpath("original-times.csv").open("rb") as file:
         rows = pd.read_csv(file, dtype={"times_s": str})
     checksums = {instance.name: instance.sha256 for instance in instances}
-    calls = [list(map(float, text.split())) for text in rows["times_s"].fillna("")]
+    calls = rows["times_s"].fillna("").map(lambda text: list(map(float, text.split())))
     rows = rows.assign(
         times_s=calls,
         min_s=[min(own, default=np.nan) for own in calls],

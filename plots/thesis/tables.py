@@ -41,7 +41,8 @@ METHOD = [
         f" and {SHARED_DRIFT:.0%} for all times of an algorithm at once. An interval holds the"
         f" middle {1 - 2 * TAIL:.0%} of these runs. A case is too close if its interval lies on"
         " both sides of the rule's limit. A rule or a verdict is too close if it comes out better"
-        f" in {TAIL:.0%} of the runs, or worse. Another kind of processor may move times further.",
+        f" in {TAIL:.0%} of the runs, or worse. Another kind of processor may move times further."
+        " Close cases can still decide a rule together, as they seldom all go the same way.",
     ),
     Note(
         "Timeouts",
@@ -135,7 +136,7 @@ def _each_rule(
 def _cell(rule: Rule, outcome: Outcome | None, graphs: dict[str, str]) -> Cell:
     if not outcome:
         return Cell(NOT_MEASURED)
-    worst, best = likely(outcome.support)
+    worst, best = map(int, likely(outcome.support))
     sure, cases = worst == best, outcome.cases
     support = Support(worst).name.lower() if sure else TOO_CLOSE
     if len(cases) == 1:
@@ -155,11 +156,16 @@ def _cell(rule: Rule, outcome: Outcome | None, graphs: dict[str, str]) -> Cell:
         tone=TONES[worst] if sure else "open",
         summary=", ".join(f"{word} on {len(own)}" for word, own in groups.items() if own),
         details=tuple(
-            f"{word.capitalize()}: {_case(c, graphs)}, {_with_interval(rule, c)}"
-            for word, own in groups.items()
-            for c in own
+            f"{_result(c).capitalize()}: {_case(c, graphs)}, {_with_interval(rule, c)}"
+            for own in groups.values()
+            for c in sorted(own, key=lambda c: c.true)
         ),
     )
+
+
+def _result(case: Case) -> str:
+    measured = "holds" if case.true else "breaks"
+    return f"{TOO_CLOSE}, but {measured} as measured" if case.close else measured
 
 
 def _case(case: Case, graphs: dict[str, str]) -> str:

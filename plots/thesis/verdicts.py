@@ -69,8 +69,9 @@ class Judgement:
         theirs, time, steps = map(self.verdict, WAYS)
         if time.measured == NOT_MEASURED:
             return NOT_MEASURED, True
-        deciding = (theirs, steps) if _is_open(time) else (time,)
-        here = all(verdict.measured in (REPRODUCED, NOT_MEASURED) for verdict in deciding)
+        others = [verdict for verdict in (theirs, steps) if verdict.measured != NOT_MEASURED]
+        deciding = others if others and _is_open(time) else [time]
+        here = all(verdict.measured == REPRODUCED for verdict in deciding)
         if theirs.measured == NOT_MEASURED:
             return HOLDS_HERE if here else FAILS_HERE, not _is_open(time)
         there = theirs.measured == REPRODUCED

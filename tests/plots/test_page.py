@@ -3,16 +3,18 @@
 import io
 import re
 from html import unescape
+from urllib.request import urlopen
 
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 from pdagbench.plots.content import Cell, Note, Notes, Opening, Table
 from pdagbench.plots.measurements import flatten
 from pdagbench.plots.output.images import images
 from pdagbench.plots.output.render import render
+from pdagbench.plots.style import BUILT_IN
 from pdagbench.plots.thesis.figures import pictures
 from pdagbench.plots.thesis.reproduction import reproduce
 
@@ -36,7 +38,7 @@ def test_a_reproduction_opens_with_its_result_and_has_no_loose_link(made):
 
 
 def test_text_stays_text_in_every_part():
-    data = pd.DataFrame({"=a": ["=b"]})
+    data = pd.DataFrame({"=a": ["=b #1 %20 ×"]})
     cell = Cell(TEXT, link="note", summary=TEXT, details=(TEXT,))
     table = Table("table", "", "", data, pd.DataFrame({"a": [cell]}))
     notes = Notes("notes", "", "", data, [Note(TEXT, TEXT, "note")])
@@ -44,7 +46,11 @@ def test_text_stays_text_in_every_part():
     assert TEXT not in files["report.html"].decode()
     assert unescape(files["report.html"].decode()).count(TEXT) == 7
     assert files["report.md"].decode().count(r"\<i\>\|\*") == 7
-    assert files["table.csv"] == b"'=a\n'=b\n"
+    assert files["table.csv"] == "'=a\n'=b #1 %20 ×\n".encode()
+    downloads = re.findall(r'download="(.*?)" href="(.*?)"', files["report.html"].decode())
+    assert {name: urlopen(unescape(address)).read() for name, address in downloads} == {
+        name: files[name] for name in ("table.csv", "table.tex", "notes.csv")
+    }
 
 
 @pytest.mark.parametrize("number", ["4.3", "4.4"])
@@ -57,6 +63,8 @@ def test_the_pieces_of_a_picture_leave_nothing_out(made, number):
     assert max(panel.width for panel in drawn.panels) < 0.6 * drawn.whole.width
     ink = np.array(Image.open(io.BytesIO(drawn.webp)).convert("L")) < 200
     assert ink.any()
+    colours = {colour for _, colour in Image.open(io.BytesIO(drawn.png)).convert("RGB").getcolors()}
+    assert ImageColor.getrgb(BUILT_IN["wbl"].colour) in colours
     for x, y, width, height in (*drawn.legend, *drawn.panels):
         ink[max(y, 0) : y + height, max(x, 0) : x + width] = False
     assert not ink.any()
