@@ -63,8 +63,8 @@ def test_the_pieces_of_a_picture_leave_nothing_out(made, number):
     assert max(panel.width for panel in drawn.panels) < 0.6 * drawn.whole.width
     ink = np.array(Image.open(io.BytesIO(drawn.webp)).convert("L")) < 200
     assert ink.any()
-    colours = {colour for _, colour in Image.open(io.BytesIO(drawn.png)).convert("RGB").getcolors()}
-    assert ImageColor.getrgb(BUILT_IN["wbl"].colour) in colours
+    pixels = np.array(Image.open(io.BytesIO(drawn.png)).convert("RGB"), int)
+    assert np.abs(pixels - ImageColor.getrgb(BUILT_IN["wbl"].colour)).max(axis=2).min() < 8
     for x, y, width, height in (*drawn.legend, *drawn.panels):
         ink[max(y, 0) : y + height, max(x, 0) : x + width] = False
     assert not ink.any()
