@@ -20,8 +20,9 @@ from pdagbench.algorithms.graph.layout import BACKWARD, FORWARD, UNDIRECTED
 
 Arc: TypeAlias = tuple[int, int]
 
-# A program with more variables is not tried: none came near a proof within the default budget.
-MAX_VARIABLES = 20_000
+# A region with more pairs of touching edges, or more faults in its greedy order, is not tried:
+# the program would take seconds to set up, or its proof would be far beyond the default budget.
+MAX_PAIRS, MAX_FAULTS = 200_000, 1_000
 _SOLVED, _OUT_OF_TIME = 0, 1
 
 
@@ -40,6 +41,7 @@ class Solution(NamedTuple):
 def solve(region: Region, deadline: float) -> Solution:
     """Edges from outside count as the region's, but what they cause at their other end does not."""
     program, bound = _Program(region), 1
+    program.forbid_cycles(_likely_cycles(region, program.collider), deadline)
     while (seconds := deadline - monotonic()) > 0:
         result = program.solve(seconds)
         if result.status not in (_SOLVED, _OUT_OF_TIME):
@@ -49,11 +51,8 @@ def solve(region: Region, deadline: float) -> Solution:
         if result.status == _OUT_OF_TIME or bound == region.faults:
             break
         arcs = [arc for arc, (e, value) in program.literal.items() if round(result.x[e]) == value]
-        cycles = list(_short_cycles(arcs))
-        if not cycles:
+        if not program.forbid_cycles(_short_cycles(arcs), deadline):
             return Solution(bound, arcs)
-        for cycle in cycles:
-            program.forbid_cycle(cycle)
     return Solution(bound, None)
 
 
@@ -81,7 +80,6 @@ class _Program:
             for u, w in combinations(near, 2):
                 if not ({(u, v), (w, v)} <= given or w in region.neighbours(u)):
                     self._add_collider(u, v, w)
-        self._add_known_cycles(region)
 
     def solve(self, seconds: float) -> Any:
         from scipy.optimize import Bounds, LinearConstraint, milp
@@ -104,7 +102,16 @@ class _Program:
             options={"time_limit": seconds, "mip_rel_gap": 0},
         )
 
-    def forbid_cycle(self, ring: list[int]) -> None:
+    def forbid_cycles(self, rings: Iterable[list[int]], deadline: float) -> bool:
+        """Returns whether there was any."""
+        before = len(self.rows)
+        for ring in rings:
+            self._forbid_cycle(ring)
+            if monotonic() > deadline:
+                break
+        return len(self.rows) > before
+
+    def _forbid_cycle(self, ring: list[int]) -> None:
         """Neither way round. If it has no chord, it also has a collider, which may be a fault."""
         for way in ring, ring[::-1]:
             self._not_all(pairwise([*way, way[0]]))
@@ -125,20 +132,21 @@ class _Program:
         row = Counter({e: 1 if value else -1 for e, value in literals})
         self.rows.append((row, sum(value for _, value in literals) - 1))
 
-    def _add_known_cycles(self, region: Region) -> None:
-        """Start with the triangles, and the cycles that the best order has paid to break."""
-        import networkx as nx
 
-        rank = {v: i for i, v in enumerate(region.order)}
-        inner = nx.Graph([(u, v) for u, v, _, _ in region.edges if u in rank and v in rank])
-        for v in inner:
-            for u, w in combinations([x for x in inner[v] if rank[x] < rank[v]], 2):
-                if inner.has_edge(u, w):
-                    self.forbid_cycle([u, v, w])
-                elif (u, v, w) in self.collider:
-                    around = nx.restricted_view(inner, {v, *inner[v]} - {u, w}, ())
-                    with suppress(nx.NetworkXNoPath):
-                        self.forbid_cycle([v, *nx.shortest_path(around, u, w)])
+def _likely_cycles(region: Region, faults: Collection[tuple[int, int, int]]) -> Iterator[list[int]]:
+    """The triangles, and the cycles that the best order has paid to break."""
+    import networkx as nx
+
+    rank = {v: i for i, v in enumerate(region.order)}
+    inner = nx.Graph([(u, v) for u, v, _, _ in region.edges if u in rank and v in rank])
+    for v in inner:
+        for u, w in combinations([x for x in inner[v] if rank[x] < rank[v]], 2):
+            if inner.has_edge(u, w):
+                yield [u, v, w]
+            elif (u, v, w) in faults:
+                around = nx.restricted_view(inner, {v, *inner[v]} - {u, w}, ())
+                with suppress(nx.NetworkXNoPath):
+                    yield [v, *nx.shortest_path(around, u, w)]
 
 
 def _short_cycles(arcs: list[Arc]) -> Iterator[list[int]]:

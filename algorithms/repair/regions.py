@@ -20,7 +20,7 @@ from pdagbench.algorithms.graph.layout import BACKWARD, UNDIRECTED, Array, runs_
 from pdagbench.algorithms.graph.pdag import PDAG, arrays, induced, marks_of, with_marks
 from pdagbench.algorithms.repair.bounds import counted_bound
 from pdagbench.algorithms.repair.ordering import cheapest_last, sift
-from pdagbench.algorithms.repair.program import MAX_VARIABLES, Arc, Region, Solution, solve
+from pdagbench.algorithms.repair.program import MAX_FAULTS, MAX_PAIRS, Arc, Region, Solution, solve
 
 
 class Ordering(NamedTuple):
@@ -67,7 +67,8 @@ class _Search:
         last_paid = np.full(len(faults), -1)
         np.maximum.at(last_paid, region[paid > 0], rank[paid > 0])
         stuck, bound = rank <= last_paid[region], np.minimum(faults, 1)
-        for r, vertices, edges in self._programs(region, stuck, faults > 1):
+        wanted = (faults > bound) & (faults <= MAX_FAULTS)
+        for r, vertices, edges in self._programs(region, stuck, wanted):
             if not self.has_time():
                 break
             order = vertices[np.argsort(rank[vertices])]
@@ -103,8 +104,8 @@ class _Search:
         inner = region[tail] == region[head]
         edges = np.flatnonzero(stuck[head] & (stuck[tail] | ~inner))
         degree = np.bincount(np.r_[head[edges], tail[edges[inner[edges]]]], minlength=len(region))
-        size = np.bincount(region, degree * degree / 2)  # about an edge each, and each pair of them
-        chosen = np.flatnonzero(wanted & (size <= MAX_VARIABLES))
+        size = np.bincount(region, degree * degree / 2)
+        chosen = np.flatnonzero(wanted & (size <= MAX_PAIRS))
         chosen = chosen[np.argsort(size[chosen], kind="stable")]
         vertices = np.flatnonzero(stuck)
         groups = _groups(vertices, region[vertices], chosen)

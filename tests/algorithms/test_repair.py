@@ -114,7 +114,7 @@ def test_a_conflict_too_large_for_the_solver():
 
 
 def test_the_solver_is_stopped_in_time():
-    graph = scrambled(random.Random(2), 70, 280)
+    graph = scrambled(random.Random(2), 70, 250)
     result = pb.repair(graph, seconds=0.2)
     assert_truthful(graph, result)
     assert not result.optimal
