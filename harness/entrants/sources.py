@@ -144,8 +144,8 @@ def _mapped(pid: int) -> Iterator[str]:
 
 def _in_command(command: Any) -> Iterator[str]:
     """The programs and scripts that a command names, and the scripts beside those."""
-    words = [command] if isinstance(command, str | bytes | os.PathLike) else list(command)
-    words = list(map(os.fsdecode, words))
+    given = [command] if isinstance(command, str | bytes | os.PathLike) else list(command)
+    words = [os.fsdecode(word) for word in given]
     with suppress(ValueError):
         words += shlex.split(words[0]) if len(words) == 1 else []
     for word in words:

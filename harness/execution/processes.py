@@ -121,7 +121,8 @@ def identify(entries: Iterable[Entry], timeout: float) -> Identities:
     entries = list(entries)
     own = [entry for entry in entries if entry.is_python or entry.is_program]
     groups = [[entry for entry in entries if entry not in own], *([entry] for entry in own)]
-    groups, found = [group for group in groups if group], {}
+    groups = [group for group in groups if group]
+    found: dict[str, Identity] = {}
     at_once = min(len(machine.cores()), _MAX_STARTING)
     for batch in (groups[first : first + at_once] for first in range(0, len(groups), at_once)):
         with ExitStack() as stack:
