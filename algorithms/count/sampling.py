@@ -16,7 +16,7 @@ from pdagbench.algorithms.compiled import kernel, loop, part, routine, signed, u
 from pdagbench.algorithms.count.orders import Block, Group
 from pdagbench.algorithms.count.pieces import Terms
 from pdagbench.algorithms.count.sums import Sums, ratios, set_up
-from pdagbench.algorithms.count.tree import Tree, common_start, locate, vertices_of
+from pdagbench.algorithms.count.tree import Tree, common_start, locate, separator, vertices_of
 from pdagbench.algorithms.enumerate.cursor import STEPS_PER_CALL, Cursor
 from pdagbench.algorithms.graph.layout import FORWARD, NONE, UNDIRECTED, Array
 from pdagbench.algorithms.graph.pdag import PDAG, arrays
@@ -35,6 +35,7 @@ class _Picks(NamedTuple):
     bound: Array  # the running total of their chances
     clique: Array
     block: Array  # its number in `_Groups` if it has arcs, or NONE
+    lone: Array  # by piece: its vertex if it has only one, or NONE
     is_cut: Array  # by entry of the tree's `members`: do those before it form a higher separator?
 
 
@@ -155,7 +156,7 @@ def _picks(
 
     begin, bound = np.zeros(nodes + 1, np.uint32), np.empty(count)
     clique, blocks = np.empty(count, np.uint32), np.empty(count, np.int32)
-    size = 0
+    lone, size = np.full(nodes, NONE, np.int32), 0
     for piece in range(nodes):
         highest, so_far = -(1 << 62), 0.0
         for t in range(terms.start[piece], terms.end[piece]):
@@ -166,7 +167,12 @@ def _picks(
                 so_far += ldexp(weight[t], max(scale[t] - highest, -1000))
                 bound[size], clique[size], blocks[size] = so_far, terms.node[t], block[t]
                 size += 1
-        begin[piece + 1] = size
+        begin[piece + 1], t = size, terms.start[piece]
+        if terms.end[piece] == t + 1 and terms.block_size[t] == 1:
+            vertices = vertices_of(tree, terms.node[t])
+            lone[piece] = vertices[
+                common_start(vertices, vertices_of(tree, separator(tree, piece)))
+            ]
 
     is_cut = np.zeros(len(tree.members), np.bool_)
     cliques, n_cliques = np.empty(nodes, np.uint32), 0
@@ -178,7 +184,7 @@ def _picks(
             for i in range(common_start(vertices_of(tree, s), vertices_of(tree, higher)) + 1):
                 is_cut[tree.first[node] + i] = is_cut[tree.first[higher] + i]
             is_cut[tree.first[node] + tree.size[s]] = True
-    return cliques[:n_cliques], begin, bound, clique, blocks, is_cut
+    return cliques[:n_cliques], begin, bound, clique, blocks, lone, is_cut
 
 
 @kernel
@@ -219,9 +225,14 @@ def _draw(tree: Tree, picks: _Picks, groups: _Groups, work: _Work, begun: int) -
     """
     now = begun
     for top in picks.cliques:
-        piece = top
+        piece = clique = unsigned(top)
         while work.picked[top] != begun:
-            clique, now = _start_piece(tree, picks, groups, work, piece, begun, now)
+            v = signed(picks.lone[piece])
+            if v != NONE:  # most pieces of a sparse graph
+                clique = picks.clique[picks.begin[piece]]
+                work.time[unsigned(v)], now = now, now + 1
+            else:
+                clique, now = _start_piece(tree, picks, groups, work, piece, begun, now)
             work.picked[clique], piece = begun, unsigned(tree.parent[clique])
 
 
@@ -242,8 +253,6 @@ def _start_piece(
             order[unsigned(count)], count = i, count + is_new
             last_known = last_known if is_new else i
         block = part(order, 0, count)
-        if count == 1:
-            break
         for i in range(1, count):
             j = _below(work.random, i + 1)
             block[i], block[j] = block[j], block[i]

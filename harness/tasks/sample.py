@@ -18,7 +18,7 @@ from pdagbench.harness.entrants.algorithm import ARC_LISTS, Algorithm, Call, Ref
 from pdagbench.harness.kinds import TaskName
 from pdagbench.harness.tasks.directions import as_rows, from_arc_lists, from_lines, keys
 from pdagbench.harness.tasks.recount import Recount
-from pdagbench.harness.tasks.task import Outcome, Referee, Task
+from pdagbench.harness.tasks.task import Measure, Outcome, Referee, Task
 
 MIN_DAGS, MAX_DAGS = 50, 1_000
 _ARCS = 1_000_000  # in all DAGs together; as lists they take about 100 bytes each
@@ -31,6 +31,8 @@ class Sampling(Referee):
 
     No sample proves uniformity. Three tests find a clear bias.
     """
+
+    _passed = b""  # a seeded sampler gives the same DAGs in each measurement
 
     def timed(self, run: Callable[..., Any]) -> Call:
         def draw() -> Any:
@@ -48,6 +50,8 @@ class Sampling(Referee):
             return self.verdict(Refusal())
         if len(rows) != self.limit:
             raise InvalidExtensionError(f"it drew {len(rows):,} DAGs, not {self.limit:,}")
+        if rows.size and rows.tobytes() == self._passed:
+            return True
         for i, row in enumerate(rows):
             try:
                 check(self.graph, self.graph.oriented(row))
@@ -56,10 +60,13 @@ class Sampling(Referee):
         self._test_repeats(rows)
         self._test_shares(rows)
         self._test_reversals(rows)
+        self._passed = rows.tobytes()
         return True
 
     def facts(self, outcome: Outcome) -> dict[str, Any]:
-        return {"dags": self.limit if self.stuck is None else 0}
+        if self.stuck is not None:
+            return {"dags": 0}
+        return {"dags": self.limit, "per_dag_s": outcome.median_s / self.limit}
 
     def _test_repeats(self, rows: Array) -> None:
         most, total = max(Counter(keys(rows)).values()), self._recount.total
@@ -144,11 +151,12 @@ TASK = Task(
         ),
     },
     limit=_limit,
-    columns={"dags": int},
+    columns={"dags": int, "per_dag_s": float},
     heading="Samplers (`pdagbench sample`)",
     title="Sampling",
     ours="sample-auto",
+    measures=(Measure("per_dag_s", "Time for each DAG"),),
     per="dags",
     caption=f"The time to set up and draw {MAX_DAGS:,} DAGs, or fewer of a graph with over"
-    f" {_ARCS // MAX_DAGS:,} edges.",
+    f" {_ARCS // MAX_DAGS:,} edges, divided by their number.",
 )

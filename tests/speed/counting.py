@@ -1,4 +1,4 @@
-"""Rows for counting, sampling and shares. `python tests/speed/counting.py` prints only these.
+"""Rows for counting, sampling and shares.
 
 Beside cliquepicking, each side starts from the graph that it takes, and its set-up is timed.
 """
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from importlib.util import find_spec
 
-from measuring import Case, timed, traced
+from measuring import Case, Reading, timed, traced
 from sample import Sample
 
 import pdagbench as pb
@@ -43,9 +43,10 @@ def cases() -> Iterator[Case]:
         (f"{DRAWS} samples as batches", _our_batches, draws),
     ):
         yield Case(f"peers: {name}", partial(traced, ours), theirs, tuple(CPDAGS), lacks=lacks)
+    target = {"none: the target is a second": lambda _: Reading(1.0)}
     for known in 0, 0.2:
-        name = f"count, shares and 1,000 samples, {known:.0%} of arcs known"
-        yield Case(name, partial(traced, partial(_everything, known)), {}, NETWORKS, lacks=lacks)
+        name, ours = f"count, shares, samples; {known:.0%} known", partial(_everything, known)
+        yield Case(name, partial(traced, ours), target, NETWORKS, lacks=lacks)
 
 
 @cache
