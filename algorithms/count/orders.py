@@ -69,7 +69,7 @@ class Block(NamedTuple):
 
     vertices: frozenset[int]
     groups: list[Group]
-    count: int  # of its orders
+    orders: int
 
 
 def blocks_with_arcs(

@@ -86,7 +86,7 @@ def _weigh(sums: Sums, block_numbers: dict[frozenset[int], int]) -> tuple[Array,
     factorials = np.multiply.accumulate(
         np.maximum(np.arange(terms.block_size.max(initial=0) + 1), 1), dtype=object
     )
-    orders = np.append(factorials, np.array([b.count for b in sums.blocks.values()], object))
+    orders = np.append(factorials, np.array([b.orders for b in sums.blocks.values()], object))
     which, block = terms.block_size.copy(), np.full(len(terms.node), NONE, np.int32)
     which[list(sums.blocks)] = np.arange(len(factorials), len(orders))
     block[list(sums.blocks)] = [block_numbers[b.vertices] for b in sums.blocks.values()]
@@ -107,7 +107,7 @@ def _tabulate(blocks: list[Block]) -> _Groups:
     listed = [number.setdefault(g, len(number)) for block in blocks for g in block.groups]
     pool_begin = np.cumsum([0, *(len(group.vertices) for group in number)])
     start = np.cumsum([0, *(len(group.states) for group in number)])
-    sources, bounds, moves = [], [], []
+    sources, bounds, moves = [], [], list[int]()
     for group, first, base in zip(number, pool_begin.tolist(), start.tolist(), strict=False):
         offsets, previous, so_far = group.offsets, NONE, 0
         for source, target, kind in group.moves:
@@ -289,7 +289,7 @@ def _follow_arcs(groups: _Groups, work: _Work, number: int, vertices: Array, blo
         group = work.group_of[vertices[block[i]]]
         if group != NONE:
             work.group_of[vertices[block[i]]] = NONE
-            state = work.state[group]
+            state = signed(work.state[group])
             begin, end = groups.move_begin[state], groups.move_begin[state + 1]
             move = _choose(work.random, groups.bound, begin, end)
             work.state[group], here = groups.move[move, 0], groups.move[move, 1]

@@ -42,7 +42,8 @@ def forward_shares(graph: PDAG) -> Array:
         shares[edges] = (one + sign * _leads(sums, exact, places)[slots]) / (2 * one)
         if shares[edges].min(initial=1) > 2.0 ** (_SPARE_PLACES - places):
             break
-    return np.abs(shares[marks == UNDIRECTED])  # what is too small for a float may be -0.0
+    found: Array = shares[marks == UNDIRECTED]
+    return np.abs(found)  # what is too small for a float may be -0.0
 
 
 def _leads(sums: Sums, exact: tuple[Array, Array], places: int) -> Array:
@@ -74,7 +75,7 @@ def _flows(sums: Sums, numerators: Array, denominators: Array) -> list[Decimal]:
         else:
             step = ratio[node[t]]
             ways.append(ways[above[t]] / step if is_clique[node[t]] else ways[above[t]] * step)
-        count = _rounded(sums.blocks[t].count) if t in sums.blocks else orders(size)
+        count = _rounded(sums.blocks[t].orders) if t in sums.blocks else orders(size)
         flows.append(times * count * ways[t])
 
     # A separator's piece is reached if some piece around it starts at or below it. A clique's is

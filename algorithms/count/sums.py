@@ -80,7 +80,7 @@ def ratios(sums: Sums, with_roots: bool = False) -> tuple[Array, Array]:
     top, bottom = small.tolist()
     orders = cache(factorial)
     for t, times, size in unweighed.tolist():
-        top[t] += bottom[t] * times * (sums.blocks[t].count if t in sums.blocks else orders(size))
+        top[t] += bottom[t] * times * (sums.blocks[t].orders if t in sums.blocks else orders(size))
     for t, above, ratio, is_clique in left.tolist():
         if above != NONE:
             a, b = (bottom[ratio], top[ratio]) if is_clique else (top[ratio], bottom[ratio])
