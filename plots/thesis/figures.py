@@ -64,6 +64,8 @@ def pictures(rows: pd.DataFrame) -> Iterator[Picture]:
             else "Labels give the family and the edges. Graphs are ordered by WBL's time."
         )
         caption = f"{SIZES} {order} {reading_help(shown)}"
+        if number == "4.5" and not shown["algorithm"].isin(algorithms).all():
+            caption += " Only “WBL, random order” shuffles the edges."
         data = numbers(shown, "label", "extendable", "arcs")
         yield Picture(f"figure-{number}", f"Figure {number}: {title}", caption, data, figure)
 
