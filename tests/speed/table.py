@@ -7,17 +7,23 @@ from tempfile import TemporaryDirectory
 import click
 import commands
 import counting
+import extenders
 import files
 import first_answer
 import generation
 import library
+import matrices
+import repairing
 import rivals
 from measuring import Case, Reading
 from sample import Sample
 
 from pdagbench.algorithms.compiled import Compile, set_compile
 
-PARTS = (generation, files, library, rivals, counting, commands, first_answer)
+PARTS = (
+    generation, files, library, rivals, matrices, extenders, counting, repairing, commands,
+    first_answer,
+)  # fmt: skip
 HEADINGS = ("call", "size", "time", "peak", "baseline", "its time", "speed-up")
 LAYOUT = "| {:<38} | {:>23} | {:>15} | {:>9} | {:<31} | {:>15} | {:>9} |"
 
