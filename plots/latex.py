@@ -1,11 +1,13 @@
 """A table as LaTeX, for a document that loads the package booktabs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from pdagbench.plots.content import ABSENT, Table
+from pdagbench.plots.content import Table
 
-_WRAPPED_FROM = 60  # characters in a cell
+_LINE = 72  # characters across a page
+_GAP = 2.5  # characters between two columns
+_NARROWEST = 12  # characters of a column that wraps
 _GREEK = (
     "αalpha βbeta γgamma δdelta εepsilon ζzeta ηeta θtheta κkappa λlambda μmu µmu νnu ξxi πpi ρrho"  # noqa: RUF001
     " σsigma τtau φphi χchi ψpsi ωomega ΔDelta ΘTheta ΣSigma ΩOmega"  # noqa: RUF001
@@ -28,12 +30,15 @@ _ESCAPES = str.maketrans(
         "−": "$-$",
     }
 )
+_NUMBER = re.compile(r"[\d.,]+[×%]?†?( \(.*\))?")
 _LIGATURE = re.compile(r"([-,'])(?=\1)")
 
 
 def as_latex(table: Table) -> str:
     """Only the `tabular`, so that the paper chooses its place and its caption."""
-    columns = "".join(_alignment(map(str, cells)) for _, cells in table.shown.items())
+    columns = "".join(
+        _layout([[str(name), *map(str, cells)] for name, cells in table.shown.items()])
+    )
     lines = [
         f"% {_escaped(table.title)}",
         f"% {_escaped(table.caption)}",
@@ -48,11 +53,24 @@ def as_latex(table: Table) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _alignment(cells: Iterable[str]) -> str:
-    filled = [cell for cell in cells if cell != ABSENT]
-    if any(len(cell) >= _WRAPPED_FROM for cell in filled):
-        return r"p{0.4\linewidth}"
-    return "r" if any(re.fullmatch(r"[\d.,]+[×%]?†?( \(.*\))?", cell) for cell in filled) else "l"
+def _layout(columns: list[list[str]]) -> Iterator[str]:
+    """In a table that is wider than the page, the columns of prose share the room that is left."""
+    widths = [max(map(len, cells)) for cells in columns]
+    weights = [
+        width**0.5 if width > _NARROWEST and _is_prose(cells[1:]) else 0
+        for width, cells in zip(widths, columns, strict=True)
+    ]
+    room = _LINE - _GAP * len(columns)
+    left = room - sum(width for width, weight in zip(widths, weights, strict=True) if not weight)
+    for cells, weight in zip(columns, weights, strict=True):
+        if weight and sum(widths) > room:
+            yield rf"p{{{max(left * weight / sum(weights), _NARROWEST) / _LINE:.2f}\linewidth}}"
+        else:
+            yield "r" if any(map(_NUMBER.fullmatch, cells[1:])) else "l"
+
+
+def _is_prose(cells: list[str]) -> bool:
+    return any(" " in cell and not _NUMBER.fullmatch(cell) for cell in cells)
 
 
 def _line(cells: Iterable[object]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from pdagbench.datasets.recipe import Call, Recipe, row
 from pdagbench.datasets.suites.causal import PARENTS, forms
+from pdagbench.datasets.suites.repair import mistaken
 from pdagbench.generators.causal import causal_dag, near_miss
 from pdagbench.generators.families import complete
 from pdagbench.generators.numbering import shuffle
@@ -23,7 +24,8 @@ def table() -> Iterator[Recipe]:
         "thick-chordal": Call(causal_dag, 250, 5, 0.0).seeded().then(skeleton),
         **causal,
         "near-miss": causal["pdag"].then(near_miss),
+        "mistaken": mistaken(600, 0.3, 30),
     }
     for graph, call in graphs.items():
         shuffled = call.then(shuffle).seeded()
-        yield row("regress", graph, shuffled, graph != "near-miss", graph=graph)
+        yield row("regress", graph, shuffled, graph not in ("near-miss", "mistaken"), graph=graph)

@@ -85,7 +85,8 @@ def test_the_graphs_are_the_same_on_every_machine():
     """A change here changes the datasets, and old runs cannot be compared with new ones."""
     first_of_each = {r.call.steps()[0].function: r for r in reversed(RECIPES["thesis"])}
     digest = hashlib.sha256()
-    for recipe in (*first_of_each.values(), *RECIPES["regress"]):
+    released = [r for r in RECIPES["regress"] if r.label != "mistaken"]
+    for recipe in (*first_of_each.values(), *released):
         g = recipe.build()
         for pairs in (g.arc_array(), g.edge_array()):
             digest.update(pairs.astype("<u4").tobytes())

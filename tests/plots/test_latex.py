@@ -29,6 +29,12 @@ def test_names_stay_text():
     ]
 
 
+def test_prose_wraps_to_fit_the_page():
+    shown = pd.DataFrame({"No.": ["1"], "Short": ["word " * 8], "Long": ["word " * 32]})
+    tabular = as_latex(Table("t", "", "", shown, shown)).splitlines()[2]
+    assert tabular == r"\begin{tabular}{rp{0.28\linewidth}p{0.57\linewidth}}"
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")
 def test_it_compiles(tmp_path):
     (tmp_path / "table.tex").write_text(as_latex(TABLE), "utf-8")
