@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pdagbench.algorithms.errors import GraphError, InputError, NegativeAnswerError
+from pdagbench.algorithms.graph.draft import LineError
 from pdagbench.algorithms.graph.names import Pair
 from pdagbench.algorithms.graph.pdag import PDAG, as_pdag
 from pdagbench.algorithms.knowledge.calls import KnowledgeError
-from pdagbench.datasets.formats.text import LineError, clean, shown
+from pdagbench.datasets.formats.text import clean, shown
 
 MAX_BYTES = 100_000_000
 

@@ -44,7 +44,7 @@ def resolve(graph: PDAG, required: Arcs, forbidden: Arcs, tiers: Tiers) -> Array
     wanted = _keys(np.minimum(u, v), np.maximum(u, v))
     edge = np.searchsorted(known, wanted)
     entries["edge"] = np.where(known[edge] == wanted, edge, NONE)
-    return entries[(entries["edge"] != NONE) | (entries["kind"] == _REQUIRED)]
+    return entries.compress((entries["edge"] != NONE) | (entries["kind"] == _REQUIRED))
 
 
 def directed(graph: PDAG, entries: Array) -> PDAG | None:
@@ -86,4 +86,4 @@ def _across(graph: PDAG, tiers: Tiers) -> Array:
 
 
 def _keys(low: Array, high: Array) -> Array:
-    return low.astype(np.int64) << 32 | high
+    return np.asarray(low.astype(np.int64) << 32 | high)
