@@ -22,6 +22,7 @@ from pdagbench.algorithms.graph.marks import AHEAD, ANY, BACK, BOTH, LINE
 MAX_DEPTH = 3  # of attributes within attributes
 _SAMPLE = 1000  # rows that show a column to repeat the ends
 _NOTES = re.compile("note|comment|remark|description", re.IGNORECASE).search
+_IS_BIT = re.compile(r"[01][.,]0*(?:e[-+]?0+)?").fullmatch  # as a column of floats has it
 _HOLDS_ARROW = re.compile(marks.ARROW).search
 _SPELLS_EDGE = re.compile(r"\S+ [-<ox]-[->ox] \S+").fullmatch
 _END_WORDS = {*marks.TAILS, "arrow", "circle", ">", "<", "o", "both", "forward", "backward", "back"}
@@ -139,7 +140,8 @@ def _spelled(value: object) -> str | None:
 
 
 def _word(value: str) -> str:
-    return value.strip(' "').lower()  # pydot leaves the quotation marks on
+    word = value.strip(' "').lower()  # pydot leaves the quotation marks on
+    return word[0] if _IS_BIT(word) else word
 
 
 def _as_drawn(edge: Mapping[Any, Any]) -> Mapping[Any, Any]:

@@ -33,7 +33,7 @@ def _meanings(words: Mapping[int, str]) -> dict[str, int]:
     return {word: kinds for kinds, listed in words.items() for word in listed.split()}
 
 
-TRUTHS = _meanings({1: "true t yes y 1 1.0", 0: "false f no n 0 0.0"})
+TRUTHS = _meanings({1: "true t yes y 1", 0: "false f no n 0"})
 ARROWS = _meanings(
     {
         AHEAD: "--> -> ---> → ⟶",

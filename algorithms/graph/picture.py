@@ -75,7 +75,9 @@ def draw(names: Names, arcs: Array, edges: Array, kind: str, legend: Legend | No
             line = {"ec": of_vertex.get(name, plain), "lw": 2 if name in of_vertex else 1}
             box = {"boxstyle": "round,pad=0.35", "fc": "white", **line}
             boxes.append(axes.text(x, y, label, ha="center", va="center", bbox=box))
+        _explain(axes, legend)
         figure.draw_without_rendering()  # sizes the boxes, at which the arrows end
+        frame = figure.get_tightbbox().padded(0.1)  # now, since arrows are slow to measure
         reach = np.array([box.get_window_extent().size for box in boxes]) / figure.dpi / 2 + 0.15
         for style, rows in ("-|>", arcs), ("-", edges):
             for u, v in rows:
@@ -90,9 +92,8 @@ def draw(names: Names, arcs: Array, edges: Array, kind: str, legend: Legend | No
                     "connectionstyle": f"arc3,rad={_bend(places, reach, u, v)}",
                 }
                 axes.annotate("", places[v], places[u], arrowprops=arrow, zorder=4 + bool(colour))
-        _explain(axes, legend)
         file = io.BytesIO()
-        figure.savefig(file, format=kind, dpi=150, bbox_inches="tight", metadata={"Date": None})
+        figure.savefig(file, format=kind, dpi=150, bbox_inches=frame, metadata={"Date": None})
     return file.getvalue()
 
 
@@ -127,9 +128,20 @@ def _layout(n: int, pairs: Array, spacing: float) -> Array:
     found = nx.kamada_kawai_layout(skeleton, dist={u: dict(enumerate(hops[u])) for u in range(n)})
     places = np.array([found[v] for v in range(n)])
     places = places @ np.linalg.svd(places, full_matrices=False).Vh.T  # the long side lies flat
-    gaps = np.linalg.norm(places[:, None] - places, axis=2)[np.triu_indices(n, 1)]
-    places *= min(spacing / max(gaps.min(), 1e-9), _MAX_INCHES / np.ptp(places, axis=0).max())
+    nearest = np.sort(np.linalg.norm(places[:, None] - places, axis=2))[:, 1]
+    places = _spread(places * spacing / max(np.median(nearest), 1e-9), spacing)
+    places *= min(1, _MAX_INCHES / np.ptp(places, axis=0).max())
     return np.asarray(places - (places.min(axis=0) + places.max(axis=0)) / 2)
+
+
+def _spread(places: Array, spacing: float) -> Array:
+    """Push apart the vertices that are too near, which takes less room than zooming in on them."""
+    places = places + np.random.default_rng(0).normal(0, 1e-3, places.shape)  # parts equal places
+    for _ in range(100):
+        away = places[:, None] - places
+        gaps = np.linalg.norm(away, axis=2, keepdims=True).clip(1e-9)
+        places += 0.3 * (away / gaps * (spacing - gaps).clip(0)).sum(axis=1)
+    return places
 
 
 def _bend(places: Array, reach: Array, u: int, v: int) -> float:
@@ -139,7 +151,9 @@ def _bend(places: Array, reach: Array, u: int, v: int) -> float:
 
     def clearance(bend: float) -> float:
         curve = places[u] + t * (dx, dy) + 2 * t * (1 - t) * bend * np.array([dy, -dx])
-        away = np.abs(curve[:, None] - places[others]) / reach[others]
-        return float(away.max(axis=2).min(initial=1))
+        away = [np.abs(curve[:, [k]] - places[others, k]) / reach[others, k] for k in (0, 1)]
+        return float(np.maximum(*away).min(initial=1))
 
+    if clearance(0) == 1:
+        return 0
     return max((0, 0.12, -0.12, 0.25, -0.25, 0.45, -0.45), key=clearance)

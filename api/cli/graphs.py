@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 import pdagbench as pb
+from pdagbench.algorithms.errors import NegativeAnswerError
 from pdagbench.cli.graph_files import (
     FILE,
     Source,
@@ -35,7 +36,8 @@ def extend(source: Source, target: Target, algorithm: str) -> None:
     except pb.NotExtendableError as answer:
         if target.is_picture:
             _draw_witness(source, target, answer.witness)
-        raise
+        hinted = "`pdagbench repair`".join(str(answer).rsplit("`repair`", 1))
+        raise NegativeAnswerError(hinted) from None
     legend = None
     if target.is_picture:
         chosen = Highlight("chosen direction", BLUE, set(dag.arcs) - set(source.graph.arcs))
@@ -87,6 +89,9 @@ def _draw_witness(source: Source, target: Target, witness: Collection[Hashable])
     if not picture.fits(graph.n_vertices, graph.n_arcs + graph.n_edges):
         title += f": the witness, {part.n_vertices:,} of {graph.n_vertices:,} vertices"
         graph = part
+    if not picture.fits(graph.n_vertices, graph.n_arcs + graph.n_edges):
+        click.echo("Note: the witness is too large to draw.", err=True)
+        return
     bright = picture.Highlight("witness", picture.ORANGE, part.arcs + part.edges, part.vertices)
     target.write(graph, source, picture.Legend(title, [bright], "rest of the graph", picture.FAINT))
 

@@ -190,7 +190,7 @@ def _contents(file: IO[bytes], named: Format | None, ending: str, size: int) -> 
 
 def _evident(data: bytes, ending: str) -> Format | None:
     """The format, if the start of a file or else its suffix shows one with a limit of its own."""
-    start = data[:_CHUNK].removeprefix(codecs.BOM_UTF8)
+    start = data[: text.HEAD_BYTES].removeprefix(codecs.BOM_UTF8)
     limited = [f for f in FORMATS.values() if f.max_bytes < MAX_BYTES]
     shown = [f for f in limited if f.recognises(start)] + [
         f for f in limited if ending in f.suffixes
@@ -203,6 +203,8 @@ def _parse(
 ) -> tuple[Draft, Format]:
     """`as_matrix` is the format for a matrix of which none is named."""
     try:
+        if named is None and (not data or data.isspace()):
+            raise LineError(1, "the file is empty")
         if data.startswith(matrix.NPY_MAGIC) or ending == matrix.NPY:
             return matrix.parse_npy(data, named or as_matrix), named or as_matrix
         found = named or _evident(data, ending)
@@ -217,8 +219,6 @@ def _parse(
 
 
 def _detect(data: bytes, ending: str, as_matrix: Format) -> Format:
-    if data.isspace():
-        raise LineError(1, "the file is empty")
     for found in FORMATS.values():
         # A table of two numbers in a row is an arc list without a header, not the thesis's text.
         is_barred = found is thesis.DIRECTED and ending in _BY_SUFFIX

@@ -99,8 +99,8 @@ def _whole_rows(rows: Table, columns: Columns) -> tuple[Array, Array, Array]:
 
 def _among(rows: Table, cells: Array, openings: tuple[str, ...]) -> Array:
     """Whether each cell starts with one of these."""
-    joined = "\0".join(rows.texts)
-    if not any(f"\0{opening}" in joined for opening in openings):
+    joined = "".join(rows.texts)
+    if not any(opening[0] in joined for opening in openings):
         return np.zeros(len(cells), np.bool_)
     return np.array([cell.startswith(openings) for cell in rows.texts]).take(cells)
 

@@ -23,7 +23,9 @@ _CLOSE: /\]\s*/
 %ignore /\s+|#[^\n]*/
 """
 _KEY = re.compile(r'(\w+)\s*(?:"([^"]*)"|(\S+))').match
-_OPENING = re.compile(rb'(?:\s|#[^\n]*+|\w++[ \t]++(?:"[^"]*+"|[\d.]++))*+graph\s*+\[').match
+_OPENING = re.compile(
+    rb'(?:\s|#[^\r\n]*+|[A-Za-z]\w*+[ \t]++(?:"[^"]*+"|[\d.]++))*+graph\s*+\['
+).match
 _ENTITY = re.compile(r"&#?\w+;")
 _UNSAFE = re.compile(r'[^ -~]|[&"]')
 _YED_ARROWS = {"sourceArrow": "none", "targetArrow": "none"}

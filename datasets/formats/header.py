@@ -42,6 +42,9 @@ def required(data: bytes) -> Columns:
     if _has_row_names(data, columns):
         titles = ["", *columns.titles]
         return columns._replace(titles=titles, tail=columns.tail + 1, head=columns.head + 1)
+    if columns.titles[0] and not columns.titles[-1] and _starts_with_counter(data, columns):
+        cause = "the first column seems to count the rows; move the titles one to the right"
+        raise LineError(text.line_at(data, columns.offset - 1), cause)
     return columns
 
 
@@ -64,8 +67,7 @@ def assumed(data: bytes) -> Columns:
             columns = Columns(delimiter, offset, [""] * len(cells), 0, 2 if between else 1)
             if between and any(map(marks.is_arrow, cells[3:])):
                 raise LineError(number, "expected one edge in a row")
-            rows = _sample(data, columns)
-            if not between and len(cells) > 2 and _are_counted(rows) and _are_words(rows, 1, 2):
+            if not between and len(cells) > 2 and _starts_with_counter(data, columns):
                 raise LineError(number, "the first column seems to count the rows; add a header")
             return columns
         elif line.strip():
@@ -104,10 +106,11 @@ def _is_prose(data: bytes, columns: Columns) -> bool:
     return columns.titles[0] in COMMENTS or len(next(below, columns.titles)) < len(columns.titles)
 
 
-def _sample(data: bytes, columns: Columns) -> list[list[str]]:
+def _sample(data: bytes, columns: Columns) -> Iterator[list[str]]:
     """The first rows, roughly."""
     lines = (line for line in text.head(data, columns.offset) if not _COMMENT(line))
-    return [cells for line in lines if (cells := dict(_readings(line)).get(columns.delimiter))]
+    rows = (dict(_readings(line)).get(columns.delimiter, []) for line in lines)
+    return filter(any, rows)
 
 
 def _has_row_names(data: bytes, columns: Columns) -> bool:
@@ -115,16 +118,18 @@ def _has_row_names(data: bytes, columns: Columns) -> bool:
 
     A row with one cell too many could also end in a weight or in a delimiter.
     """
-    first = next((line for line in text.head(data, columns.offset) if line.strip()), b"")
     width = len(columns.titles) + 1
-    if len(dict(_readings(first)).get(columns.delimiter, ())) != width:
+    if len(next(_sample(data, columns), ())) != width:
         return False
-    rows = _sample(data, columns)
+    rows = list(_sample(data, columns))
     if not all(len(row) == width and row[0].isdigit() for row in rows):
         return False
     if len({row[0] for row in rows}) < len(rows) or not any(row[columns.head + 1] for row in rows):
         return False
-    if first.startswith(b'"') and columns.may_be_from_r:
+    if (
+        data[columns.offset : columns.offset + 99].lstrip().startswith(b'"')
+        and columns.may_be_from_r
+    ):
         return True
     if not _are_words(rows, columns.tail + 1, columns.head + 1):
         return False
@@ -136,9 +141,12 @@ def _has_row_names(data: bytes, columns: Columns) -> bool:
     return True
 
 
-def _are_counted(rows: list[list[str]]) -> bool:
+def _starts_with_counter(data: bytes, columns: Columns) -> bool:
+    """Whether the supposed ends are really a row's number and its tail."""
+    rows = list(_sample(data, columns))
     firsts = [row[0] for row in rows]
-    return any(firsts == [str(start + r) for r in range(len(rows))] for start in (0, 1))
+    counts = any(firsts == [str(start + r) for r in range(len(rows))] for start in (0, 1))
+    return counts and min(columns.tail, columns.head) == 0 and _are_words(rows, 1, 2)
 
 
 def _are_words(rows: list[list[str]], *columns: int) -> bool:

@@ -9,7 +9,7 @@ from pdagbench.algorithms.graph.pdag import PDAG
 # Limits on a file's size, after decompression.
 MAX_BYTES = 2_000_000_000  # offsets fit 32 bits
 MAX_TREE_BYTES = 500_000_000  # JSON and XML take many times their size in memory
-MAX_GRAMMAR_BYTES = 50_000_000  # a parser in Python takes about a second for a megabyte
+MAX_GRAMMAR_BYTES = 50_000_000  # a parser in Python takes a second or two for a megabyte
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Format:
     parse: Callable[[bytes], Draft] | None  # None for a picture
     render: Callable[[PDAG], bytes]
     # Whether the content shows the format. One with a limit below MAX_BYTES must show in the
-    # first piece of a file, so that the limit holds while the rest is read.
+    # first `text.HEAD_BYTES` of a file, so that the limit holds while the rest is read.
     recognises: Callable[[bytes], object] = lambda _: False
     suffixes: tuple[str, ...] = ()  # that stand for it
     max_bytes: int = MAX_BYTES

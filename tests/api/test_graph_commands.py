@@ -62,6 +62,7 @@ def test_a_matrix_keeps_its_convention_through_extend_and_check():
 def test_a_no_is_explained_and_writes_nothing():
     result = run("extend cycle.csv -o dag.csv", 1)
     assert "directed cycle" in result.stderr
+    assert "pdagbench repair" in result.stderr
     assert pb.read("dag.csv") == EXTENDED
 
 
@@ -143,6 +144,28 @@ def test_extend_reads_a_pipe_and_loads_no_heavy_library():
     assert done.stdout == formats.dumps(EXTENDED, "csv")
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert loaded & {"numba", "pandas", "networkx", "matplotlib"} <= {"numba"}
+
+
+def test_the_commands_need_nothing_that_windows_lacks(monkeypatch):
+    monkeypatch.delattr(signal, "SIGPIPE")
+    result = CliRunner().invoke(main, "extend -", formats.dumps(CHAIN, "dot"))
+    assert result.stdout == formats.dumps(EXTENDED, "dot")
+
+
+def test_conflicts_are_counted():
+    Path("pc.txt").write_text(formats.dumps(CHAIN, "tetrad").replace("---", "<->"))
+    assert "--conflicts" in run("extend pc.txt", 2).stderr
+    result = run("extend pc.txt --conflicts undirected --to csv")
+    assert result.stdout == formats.dumps(EXTENDED, "csv")
+    assert "read 1 conflict edge as undirected" in result.stderr
+
+
+def test_any_written_graph_can_be_a_picture():
+    run("convert chain.csv -o g.svg")
+    pb.write(CHAIN, "h.svg")
+    assert Path("g.svg").read_text() == Path("h.svg").read_text()
+    assert run("convert chain.csv --to png").stdout_bytes.startswith(b"\x89PNG")
+    assert "seems to be a picture" in run("extend g.svg", 2).stderr
 
 
 def test_pictures_highlight_the_answer_and_keep_names_as_text():

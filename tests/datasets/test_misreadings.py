@@ -74,6 +74,8 @@ UNDERSTOOD = [
     ('"from","to"\n"p","q"\n"q","r"\n"r","q"\n"s",NA\n', PQRS),
     ("from,to\n1,2\n3,NA\n", pb.PDAG.from_edges([(1, 2)], vertices=[1, 2, 3])),
     ("from,to\nNA,p\nq,NA\n", pb.PDAG.from_edges([("NA", "p"), ("q", "NA")])),
+    ("from;to\n;\n1;p;q\n;\n2;q;r\n", ARCS),
+    ("from;to;directed\np;q;1,0\nq;r;0.0E+00\n", PQR),
     ("from to\n1 p q\n2 q r\n3 r q\n", PQR),
     ('"from"\t"to"\t"why"\n"4"\t"p"\t"q"\t\n"9"\t"q"\t"r"\t\n', ARCS),
     ("from,to\n1,2,\n2,3,\n", pb.PDAG.from_edges([(1, 2), (2, 3)])),
@@ -110,7 +112,8 @@ UNDERSTOOD = [
     (f'Creator "x"\ngraph [ directed 1 {GML_NODES} edge [ source 7 target 8 ] # c\n'
      'edge [ source 8 target 9 type "undirected" ] ]', PQR),
     (f'graph [ directed 1 {GML_NODES} edge [ source 7 target 8'
-     ' graphics [ targetArrow "standard" ] ] edge [ source 8 target 9 graphics [ type "line" ] ] ]', PQR),
+     ' graphics [ targetArrow "standard" ] ]'
+     ' edge [ source 8 target 9 graphics [ type "line" ] ] ]', PQR),
     (f"graph [ {GML_NODES} edge [ source 8 target 9 ] ]",
      pb.PDAG.from_edges((), [("q", "r")], "pqr")),
 ]  # fmt: skip
@@ -131,6 +134,7 @@ REFUSED = [
     ("node1,node2,cause\np,q,q\n", "ambiguous: 'cause'"),
     ("from,to\np,q\nr,NA\n", ":3: NA may be a name"),
     ("from,to\np,q\n#q,r\n", ":3: .*may be a comment"),
+    ("from,to,\n1,p,q\n2,q,r\n", ":1: the first column seems to count"),
     ("from to\n1 2 0.5\n2 3 0.5\n", "expected 2 cells"),
     ("from,to\np -> q,\n", "has an edge's mark"),
     (TETRAD + "Also:\n3. p --> r\n", ":7: 'Also:' ends the edges"),
