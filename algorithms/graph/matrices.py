@@ -29,7 +29,13 @@ _CHOICES = (
     ' as(fit@graph, "matrix") and the matrices of GES), pcalg (A[b,a]=1 is a -> b: only'
     ' as(fit, "amat") and as(fit, "matrix")) or causal-learn (A[a,b]=-1 and A[b,a]=1 is a -> b)'
 )
-_CIRCLE_MARKS = {(2, 1): "o->", (1, 2): "<-o", (2, 2): "o-o", (2, -1): "o--", (-1, 2): "--o"}
+_CIRCLE_MARKS: dict[tuple[float, float], str] = {
+    (2, 1): "o->",
+    (1, 2): "<-o",
+    (2, 2): "o-o",
+    (2, -1): "o--",
+    (-1, 2): "--o",
+}
 _SMALL = 40  # vertices, up to which `decode_small` is faster
 _FLOAT = np.dtype(np.float64)
 

@@ -75,7 +75,9 @@ def convert(source: Source, target: Target, renumber: bool) -> None:
     # A .npy file keeps the input's convention. Any other goes by its suffix.
     origin = source if formats.suffix(target.file or "") == ".npy" else None
     if renumber:
-        format = formats.output_format(graph, target.file, target.to, origin and origin.contents)
+        format = formats.output_format(
+            graph, target.file, target.to, origin.contents if origin else None
+        )
         graph = labels.renumbered(graph, format.first_vertex)
     target.write(graph, origin)
 

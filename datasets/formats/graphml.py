@@ -22,7 +22,7 @@ _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _OPENING = re.compile(rb"\s*<(?:\?xml|!--|!DOCTYPE graphml|graphml)").match
 _NOT_XML = r"[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _WHITE_SPACE = {ord(c): f"&#{ord(c)};" for c in "\t\n\r"}  # an attribute would turn it into spaces
-_DIRECTED = {"true": True, "1": True, "false": False, "0": False}
+_DIRECTED: dict[str | None, bool] = {"true": True, "1": True, "false": False, "0": False}
 _BY_DEFAULT = {"directed": "true", "undirected": "false"}
 _STANDARD = ("id", "source", "target", "directed", "sourceport", "targetport")
 
