@@ -357,9 +357,9 @@ def as_pdag(graph: object) -> PDAG:
 
 
 def require_graph(graph: object) -> None:
-    """Refuse anything but a PDAG, before its attributes are taken for arrays."""
+    """Refuse anything but a PDAG. An entrant must pay for converting its own result."""
     if not isinstance(graph, PDAG):
         raise GraphError(
             f"expected a PDAG, got {type(graph).__name__}; convert it with PDAG.from_edges,"
-            " PDAG.from_networkx or PDAG.from_matrix"
+            " PDAG.from_graph or PDAG.from_matrix"
         )
