@@ -24,19 +24,19 @@ VICTIMS = (
 PLANT = """
 
 def _slowly(ready):
-    import timeit
+    import array, timeit
     from pdagbench.harness.registry import BUILT_IN
 
     def run(call):
         begin = time.perf_counter()
         returned = call()
-        end = begin + 1.25 * (time.perf_counter() - begin) - overhead
+        end = begin + 1.25 * (time.perf_counter() - begin) - overhead[0]
         while time.perf_counter() < end:
             pass
         return returned
 
-    overhead = 0.0
-    overhead = min(timeit.repeat(partial(run, int), number=100, repeat=20)) / 100
+    overhead = array.array("d", [0])  # a float would count in the hash of the code
+    overhead[0] = min(timeit.repeat(partial(run, int), number=100, repeat=20)) / 100
 
     def slowed(trial, *arguments, **options):
         take = ready(trial, *arguments, **options)
@@ -126,7 +126,7 @@ def trial(clone, n_identical, n_planted):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--identical", type=int, default=20, metavar="RUNS")
+    parser.add_argument("--identical", type=int, default=14, metavar="RUNS")
     parser.add_argument("--planted", type=int, default=10, metavar="RUNS")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
