@@ -59,7 +59,7 @@ def _dt(g: Adjacency, patience: int) -> Ranking:
     left, stuck, steps = _scan_and_remove(rest, order, patience)
     if stuck or left == 0:
         return rest.rank, left == 0, steps
-    # The same scans, on a copy whose memory is in their order: a third less time on a long run.
+    # The same scans, on a copy whose memory is in their order: up to a third less time.
     order, waiting = scan_order(n), order[n - left :]
     place = ranks(n, order)
     rest = renumbered_remainder(rest, order, place)
@@ -166,8 +166,7 @@ def _first_sink(rest: Remainder, candidates: Array) -> tuple[int, int]:
     """The index of the first potential sink, or NONE, and the steps taken."""
     i = steps = 0
     while True:
-        while i < len(candidates) and rest.out_degree[candidates[unsigned(i)]]:
-            i += 1
+        i = _next_childless(rest.out_degree, candidates, i)
         if i == len(candidates):
             return NONE, steps + i
         if len(rest.rank) > CACHED_VERTICES:
@@ -176,6 +175,20 @@ def _first_sink(rest: Remainder, candidates: Array) -> tuple[int, int]:
         i, steps = i + 1, steps + tests
         if is_sink:
             return i - 1, steps + i
+
+
+@loop
+def _next_childless(out_degree: Array, candidates: Array, i: int) -> int:
+    """The index of the first candidate from i on that has no child, or else their number.
+
+    Two to a round: with one, the loop is up to 40% slower, depending on where its code lies.
+    """
+    while i < len(candidates) and out_degree[candidates[unsigned(i)]]:
+        i += 1
+        if i == len(candidates) or out_degree[candidates[unsigned(i)]] == 0:
+            break
+        i += 1
+    return i
 
 
 @loop

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.compiled import kernel, loop, part, prefetch, signed, view
+from pdagbench.algorithms.compiled import kernel, loop, part, prefetch, signed, unsigned, view
 from pdagbench.algorithms.graph.layout import (
     NONE,
     Adjacency,
@@ -50,7 +50,7 @@ def new_remainder(g: Adjacency) -> Remainder:
     # The lists are ascending, so each vertex meets its siblings in the order of its own list.
     mate = np.empty(len(links), np.uint32)
     for v in range(n):
-        for i in range(siblings_start(g, v), children_start(g, v)):
+        for i in range(unsigned(siblings_start(g, v)), unsigned(children_start(g, v))):
             mate[i] = end[links[i]]
             end[links[i]] += 1
     rank = np.full(n, NONE, np.int32)
@@ -118,7 +118,7 @@ def remove(rest: Remainder, sink: int, rank: int) -> None:
     rest.rank[sink] = rank
     for u in parents(rest.g, sink):
         rest.out_degree[u] -= 1
-    for i in range(siblings_start(rest.g, sink), signed(end[sink])):
+    for i in range(unsigned(siblings_start(rest.g, sink)), end[sink]):
         u, gap = links[i], mate[i]
         end[u] -= 1
         links[gap], mate[gap] = links[end[u]], mate[end[u]]

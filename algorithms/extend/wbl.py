@@ -60,7 +60,12 @@ class _Sinks(NamedTuple):
 @kernel
 def wbl(g: Adjacency, pairs: Array, marks: Array) -> Ranking:
     """Listing 2.3: insert the edges in the order given, then remove potential sinks. O(Δm)."""
-    n, temp, steps = vertex_count(g), _empty_structure(g), 0
+    n, steps = vertex_count(g), 0
+    inserted, degrees = np.empty(slot_count(g), np.uint32), np.zeros((n, 4), np.int32)
+    alpha, beta = np.zeros(n, np.int64), np.zeros(n, np.int64)
+    temp = _Structure(g, new_relations(g), inserted, degrees, alpha, beta)
+    for v in range(n):
+        add_empty_row(temp.relations, g, v)
     for e in range(len(pairs)):
         kind = CHILD if marks[e] == FORWARD else PARENT if marks[e] == BACKWARD else SIBLING
         steps += _insert(temp, pairs[e, 0], pairs[e, 1], kind)
@@ -104,15 +109,6 @@ def wbl_degeneracy(g: Adjacency) -> Ranking:
     return rank, extendable, steps + n
 
 
-@kernel
-def _empty_structure(g: Adjacency) -> _Structure:
-    n, relations = vertex_count(g), new_relations(g)
-    for v in range(n):
-        add_empty_row(relations, g, v)
-    inserted, degrees = np.empty(slot_count(g), np.uint32), np.zeros((n, 4), np.int32)
-    return _Structure(g, relations, inserted, degrees, np.zeros(n, np.int64), np.zeros(n, np.int64))
-
-
 @loop
 def _add_potential_sinks(temp: _Structure, candidates: Array, sinks: _Sinks, count: int) -> int:
     """Add those of the candidates that are new to the `count` sinks. Returns the new count."""
@@ -147,7 +143,7 @@ def _insert(temp: _Structure, u: int, v: int, v_to_u: int) -> int:
 @loop
 def _link(temp: _Structure, v: int, x: int, kind: int, alpha: int, beta: int) -> None:
     relate(made_row(temp.relations, v), x, kind)
-    temp.inserted[list_start(temp.g, v) + temp.degrees[v, 0]] = x << 2 | kind
+    temp.inserted[unsigned(list_start(temp.g, v) + temp.degrees[v, 0])] = x << 2 | kind
     temp.degrees[v, 0] += 1
     temp.degrees[v, kind] += 1
     temp.alpha[v] += alpha

@@ -23,9 +23,6 @@ from pdagbench.algorithms.graph.layout import (
 )
 
 STRANGER, PARENT, SIBLING, CHILD = 0, 1, 2, 3
-# A table for so few neighbours has that many slots, and all are read. With no branch to mispredict,
-# DT on a long path takes a third less time.
-_TINY = 4
 _SHORT = 256  # a list that is scanned faster than a row is made and read
 
 # The pool from the row's start on, and its number of hash slots (0 in a row of bits).
@@ -66,7 +63,7 @@ def add_empty_row(relations: Relations, g: Adjacency, v: int) -> None:
     pool, offset = relations
     words, slots = vertex_count(g) // 16 + 1, 0
     if words > 8 * degree(g, v) + 4:
-        words = slots = 3 * degree(g, v) + 1 if degree(g, v) > _TINY else _TINY
+        words = slots = 3 * degree(g, v) + 1
     begin = offset[-1] + 1
     pool[begin - 1] = slots
     part(pool, begin, begin + words)[:] = 0
@@ -79,11 +76,6 @@ def relation(of: Row, x: int) -> int:
     words, slots = of
     if slots == 0:
         return signed(words[unsigned(x >> 4)]) >> 2 * (x & 15) & 3
-    if slots == _TINY:
-        found = 0
-        for i in range(_TINY):
-            found |= words[i] * (words[i] >> 2 == x)
-        return found & 3
     return signed(words[_slot(of, x)]) & 3
 
 

@@ -118,10 +118,14 @@ def _mean(names: tuple[str, ...], _: Sample) -> Reading:
 
 @cache
 def _closest_race() -> tuple[Reading, Reading]:
-    """Our time and the peer's, on the graph where their ratio is the least."""
+    """Our time and the peer's, on the graph where their ratio is the least.
+
+    The peer takes minutes on the graphs of 10,000 vertices, so they are left to `bench`.
+    """
     peer = PEERS["pybnesian"]
     races = (
         (_time(EXTENDERS["auto"].bind(graph)), _time(partial(peer.run, peer.prepare(graph))))
         for graph in _sparse_graphs()
+        if graph.n_vertices < 10_000
     )
     return min(races, key=lambda race: race[1].seconds / race[0].seconds)
