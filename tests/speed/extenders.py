@@ -22,6 +22,7 @@ from pdagbench.harness.peers.extend import PEERS
 
 RIVALS = ("dt+p", "dt+h", "dtic", "wbl", "wbl+do")  # `dt` and `meek` are never the best here
 DENSE_EDGES = (1_000_000,)
+AT_FULL_SIZE = ("split", "1,000 splits")  # these also get ten million edges
 CALLS = {"extend": pb.extend, "meek_closure": pb.meek_closure, "cpdag": pb.cpdag}
 
 
@@ -55,7 +56,9 @@ def _cliff_cases() -> Iterator[Case]:
         for name, call in CALLS.items():
             changed = partial(_changed, call, make)
             sizes = (
-                (*DENSE_EDGES, 10_000_000) if (shape, name) == ("split", "extend") else DENSE_EDGES
+                (*DENSE_EDGES, 10_000_000)
+                if name == "extend" and shape in AT_FULL_SIZE
+                else DENSE_EDGES
             )
             worst = partial(changed, tuple(shapes.CHANGES))
             yield Case(

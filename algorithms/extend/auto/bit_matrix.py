@@ -19,6 +19,7 @@ from pdagbench.algorithms.graph.layout import (
 )
 
 _BITS_PER_SLOT = 64  # the most that the matrix takes: twice the neighbour lists
+_WORDS_AT_ONCE = 3  # a scan of all words is vectorised, and so many times as fast as picking some
 
 
 class BitMatrix(NamedTuple):
@@ -73,8 +74,13 @@ def adjacent_to_chosen(matrix: BitMatrix, u: int) -> bool:
     """Whether the chosen vertex u is adjacent to all the others."""
     chosen, begin = matrix.chosen, signed(matrix.column[u]) * len(matrix.chosen)
     row, missing = part(matrix.rows, begin, begin + len(chosen)), 0
-    for word in part(matrix.occupied, 0, matrix.sizes[_OCCUPIED]):
-        missing |= chosen[word] & ~row[word]
+    used, occupied = (matrix.sizes[_COLUMNS] + 63) >> 6, matrix.sizes[_OCCUPIED]
+    if _WORDS_AT_ONCE * occupied >= used:
+        for i in range(used):
+            missing |= chosen[unsigned(i)] & ~row[unsigned(i)]
+    else:
+        for word in part(matrix.occupied, 0, occupied):
+            missing |= chosen[word] & ~row[word]
     return missing == 0
 
 

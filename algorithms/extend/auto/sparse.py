@@ -102,14 +102,14 @@ def _peel(work: _Work, rank: Array) -> tuple[int, bool, int]:
             if not passed:
                 continue
             for u in remaining:
-                tail = _offer(work, u, load[u] - 1, tail)
+                tail = _offer(work, u, signed(load[u]) - 1, tail)
             passes += more
             if not has_table and passes * _EDGES_PER_TEST > len(work.pairs) and len(work.table):
                 has_table = _fill(work.table, work.pairs)
         left -= 1
         rank[v], load[v] = left, NONE
         for u in parents(g, v):
-            tail = _offer(work, u, load[u] - _BLOCKED, tail)
+            tail = _offer(work, u, signed(load[u]) - _BLOCKED, tail)
     return (
         left,
         left > 0 and (skipped or _any_between(load, _MOST_SIBLINGS, _BLOCKED)),
