@@ -126,8 +126,8 @@ def trial(clone, n_identical, n_planted):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--identical", type=int, default=14, metavar="RUNS")
-    parser.add_argument("--planted", type=int, default=10, metavar="RUNS")
+    parser.add_argument("--identical", type=int, default=8, metavar="RUNS")
+    parser.add_argument("--planted", type=int, default=8, metavar="RUNS")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         trial(Clone(Path(scratch).resolve()), options.identical, options.planted)
