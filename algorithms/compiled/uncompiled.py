@@ -64,13 +64,14 @@ class _Cast:
 
     def __init__(self, kind: Any) -> None:
         self.dtype: np.dtype = np.dtype(kind)
-        self._lowest, self._count = int(np.iinfo(kind).min), 1 << 8 * self.dtype.itemsize
+        self._lowest = int(np.iinfo(kind).min)
+        self._count: int = 1 << 8 * self.dtype.itemsize
 
     def __call__(self, value: float) -> int:
         return (int(value) - self._lowest) % self._count + self._lowest
 
 
-_cast = cache(_Cast)
+_cast: Callable[[Any], _Cast] = cache(_Cast)
 
 
 class _NumPy:
