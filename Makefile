@@ -52,7 +52,7 @@ figures: install
 	$(BIN)/pdagbench figures $(RUN) --out plots/out
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .

@@ -69,7 +69,7 @@ def extension_batches(
     `extensions`, whatever the size.
 
     >>> g = PDAG.from_edges(edges=[("a", "b"), ("b", "c")])
-    >>> np.vstack(list(extension_batches(g))).sum(axis=0).tolist()
+    >>> next(extension_batches(g)).sum(axis=0).tolist()
     [1, 2]
     """
     graph = as_pdag(graph)

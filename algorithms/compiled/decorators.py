@@ -13,7 +13,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from functools import cached_property, partial, update_wrapper
 from pathlib import Path
-from time import perf_counter
+from time import thread_time
 from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
@@ -30,8 +30,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 unsigned = cast(Callable[[Any], int], np.uint32)
 signed = cast(Callable[[Any], int], np.int64)
 
-# The seconds that one kernel may spend in Python, if its machine code is in the cache or is not.
-_BEFORE_LOADING_S, _BEFORE_COMPILING_S = 0.05, 1.0
+# The CPU seconds that a kernel may spend in Python, if its machine code is in the cache or is not.
+_BEFORE_LOADING_S, _BEFORE_COMPILING_S = 0.05, 2.0
 _LARGE = 40_000  # numbers among the arguments; the rows of bools that a call fills do not count
 _SETTING = "PDAGBENCH_COMPILE"
 
@@ -137,13 +137,13 @@ class _Kernel(partial[Any]):
             for _attempt in range(2):  # the cache is looked at only if a short try is not enough
                 if (seconds := self._patience(arguments)) <= 0:
                     break
-                begin = perf_counter()
+                begin = thread_time()
                 try:
                     return uncompiled.run(self._form(compiled=False), arguments, seconds)
                 except uncompiled.TooSlowError:
                     pass
                 finally:
-                    self._spent += perf_counter() - begin
+                    self._spent += thread_time() - begin
             machine_code = self._form(compiled=True)
             self._pass_calls_to(machine_code)
             _Process.compiled.append(self)

@@ -8,12 +8,13 @@ clock, so that a call that needs compiled speed is given up early.
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any
 
 import numpy as np
 
-_deadline = 0.0
+# When the call's CPU time is used up. That clock is slow to read, so the wall clock says when to.
+_deadline = _next_look = 0.0
 
 
 class TooSlowError(Exception):
@@ -22,9 +23,9 @@ class TooSlowError(Exception):
 
 def run(function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Any:
     """Call a function whose global names are `translate`d. Only one thread may at a time."""
-    global _deadline
+    global _deadline, _next_look
     before = [(array, array.copy()) for array in arrays_in(arguments) if array.flags.writeable]
-    _deadline = perf_counter() + seconds
+    _deadline, _next_look = thread_time() + seconds, perf_counter() + seconds
     try:
         return _as(np.ndarray, function(*_as(_Array, arguments)))
     except TooSlowError:
@@ -48,6 +49,13 @@ def arrays_in(value: object) -> Iterator[np.ndarray]:
     elif isinstance(value, tuple):
         for item in value:
             yield from arrays_in(item)
+
+
+def _look_at_the_time() -> None:
+    global _next_look
+    if (left := _deadline - thread_time()) <= 0:
+        raise TooSlowError
+    _next_look = perf_counter() + left
 
 
 def _as(kind: type[np.ndarray], value: Any) -> Any:
@@ -86,8 +94,8 @@ class _NumPy:
 
 class _Array(np.ndarray):
     def __getitem__(self, key: Any) -> Any:
-        if perf_counter() > _deadline:
-            raise TooSlowError
+        if perf_counter() > _next_look:
+            _look_at_the_time()
         found: Any = _get(self, key)
         return found if type(found) is _Array else _PLAIN[type(found)](found)
 

@@ -187,7 +187,10 @@ def _speak(title: str, words: set[str]) -> bool:
     """Whether values speak of an edge's kind, though their title does not."""
     if _NOTES(title):
         words = {word for word in words if word.strip("-")}  # dashes stand for no note
-    return any(map(marks.is_mark, words)) or (words <= _END_WORDS and bool(words - {"none", "-"}))
+    return any(map(marks.is_mark, words)) or (
+        words in ({"arc", "line"}, {"arc", "edge"})
+        or (words <= _END_WORDS and bool(words - {"none", "-"}))
+    )
 
 
 def _spelled_edges(draft: Draft, field: Field) -> Array | None:
@@ -225,8 +228,11 @@ def _refuse_strengths(draft: Draft, field: Field, fields: list[Field]) -> None:
     shares = np.array([float(_word(v or "").replace(",", ".")) for v in field.values])[field.codes]
     n, has_strength = len(draft.names), any(marks.plain(f.title) == "strength" for f in fields)
     lists_all = has_strength and 0 < len(shares) == n * (n - 1)
-    if lists_all or (shares < 0.5).any():
-        row = int(np.argmax(shares < 0.5))
+    # An undecided edge has a half, and is undirected only if its opposite is listed too.
+    tails, heads = draft.pairs.astype(np.int64).T
+    doubtful = (shares < 0.5) | (shares == 0.5) & ~np.isin(tails * n + heads, heads * n + tails)
+    if lists_all or doubtful.any():
+        row = int(np.argmax(doubtful))
         raise draft.fault(
             row,
             "this is a table of arc strengths, as from bnlearn's boot.strength, and no graph yet;"

@@ -59,10 +59,10 @@ HEADS = (
 )  # fmt: skip
 
 _FLAGS = {  # what true and false leave possible, where 0 is not understood
-    "directed|oriented|arrow": (AHEAD | BACK, LINE),
+    "directed|oriented|arrow|compelled|is ?arc": (AHEAD | BACK, LINE),
     "undirected|unoriented": (LINE, ANY & ~LINE),
     "bidirected|bidirectional|conflict": (BOTH, ANY & ~BOTH),
-    "reversed?|flipped|mutual|reciprocal|symmetric": (0, ANY),
+    "reversed?|flipped|mutual|reciprocal|symmetric|reversible|both ?ways|two ?way": (0, ANY),
 }
 _SIDES = {  # what a tail and an arrowhead leave possible
     "1|from|source|src|tail|start|left": (AHEAD | LINE, BACK | BOTH),
@@ -71,12 +71,13 @@ _SIDES = {  # what a tail and an arrowhead leave possible
 _END = "(?:end ?point|end ?mark|mark|arrow(?:head)?|end)"
 _KIND = (
     r"\b(?:edge|arc|link)?(?:dir|direction|directionality|orientation|arrows|marks?)$"
+    r"|\barrow mode$"
     r"|(?:^|\b(?:edge|arc|link|arrow) ?)(?:type|kind)$|endpoint"
 )
 
 is_arrow = re.compile(ARROW).fullmatch
 is_mark = re.compile(
-    rf"{ARROW}|(?:un|bi|non|partially)?[- ]?(?:directed|oriented)|bi-?directional"
+    rf"{ARROW}|(?:un|bi|non|partially)?[- ]?(?:directed|oriented)|bi-?directional|undir|bidir"
 ).fullmatch
 
 

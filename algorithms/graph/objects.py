@@ -40,9 +40,9 @@ def _networkx(graph: Any) -> Draft | None:
         return None
     names = tuple(graph)
     if graph.is_multigraph():
-        rows = list(graph.edges(data=True))
+        rows = list(graph.edges(keys=True, data=True))
         pairs = locate(names, [end for row in rows for end in row[:2]]).reshape(-1, 2)
-        attributes = [row[2] for row in rows]
+        attributes = [{"edge key": key, **data} for _, _, key, data in rows]
     else:  # twice as fast as `edges`
         lists = dict(graph.adjacency())
         tails = locate(names, list(lists)).repeat(list(map(len, lists.values())))
@@ -103,6 +103,8 @@ def _pandas(frame: Any) -> Draft | None:
     """The columns are those of an arc list. A row without a head is an isolated vertex."""
     if not hasattr(frame, "columns"):
         return None
+    if any(level is not None and level not in frame.columns for level in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)  # a named index was a column once
     titles = list(frame.columns)
     found = kinds.end_columns(titles)
     if found is None or set(frame.index) == set(titles):

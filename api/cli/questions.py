@@ -152,6 +152,10 @@ def repair(
     """
     from pdagbench.datasets import answers, files
 
+    if changes and (
+        str(changes) == "-" or (target.file and changes.resolve() == target.file.resolve())
+    ):
+        raise click.UsageError("--changes needs a file of its own")
     with interruptible():
         result = pb.repair(source.graph, *knowledge, seconds=seconds)
     if target.is_picture:

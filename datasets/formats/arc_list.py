@@ -162,11 +162,18 @@ def _names(
 
 
 def _parse_titled(data: bytes) -> Draft:
-    return _parse(data, header.required(data))
+    return _parse_heeding_comments(data, header.required(data))
 
 
 def _parse_headerless(data: bytes) -> Draft:
-    return _parse(data, header.assumed(data))
+    return _parse_heeding_comments(data, header.assumed(data))
+
+
+def _parse_heeding_comments(data: bytes, columns: header.Columns) -> Draft:
+    draft = _parse(data, columns)
+    if draft.kinds is None:
+        header.refuse_if_called_undirected(data, columns)
+    return draft
 
 
 CSV = Format("csv", _parse_titled, render, header.is_there, (".csv",), omits_isolated=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph import kinds
+from pdagbench.algorithms.graph import kinds, marks
 from pdagbench.algorithms.graph.draft import Draft, LineError
 from pdagbench.algorithms.graph.names import distinct, locate
 from pdagbench.algorithms.graph.pdag import PDAG
@@ -60,7 +60,10 @@ def parse(data: bytes) -> Draft:
         about = list(_attributes(nodes, _keys(root, space, "node")))
         offered = [[node.get(title) for node in about] for title in ("name", "label")]
     draft = Draft(labels.best_of(ids, *offered), np.column_stack(ends))
-    fields = kinds.fields_in(list(_attributes(links, _keys(root, space, "edge"))))
+    fields = list(kinds.fields_in(list(_attributes(links, _keys(root, space, "edge")))))
+    keys = [link.get("id", "") for link in links]  # where networkx puts a multigraph's keys
+    if any(map(marks.is_mark, set(keys))):
+        fields.append(kinds.field("id", [key or None for key in keys]))
     return kinds.decide(draft, fields, np.array([_DIRECTED[value] for value in directed], bool))
 
 

@@ -53,16 +53,10 @@ def assumed(data: bytes) -> Columns:
     offset = 0
     for number, line in enumerate(text.head(data), 1):
         delimiter, cells = next(_readings(line), ("", []))
-        if _COMMENT(line) or (
+        is_comment = _COMMENT(line) or (
             line[:1] == b"#" and kinds.end_columns([c.lstrip("#") for c in cells])
-        ):
-            if _SAYS_UNDIRECTED(line):
-                raise LineError(
-                    number,
-                    "the comment calls the graph undirected, but each row is an arc;"
-                    " add --- to each row and remove the comment",
-                )
-        elif cells:
+        )
+        if cells and not is_comment:
             between = len(cells) > 2 and marks.is_mark(cells[1].lower())
             columns = Columns(delimiter, offset, [""] * len(cells), 0, 2 if between else 1)
             if between and any(map(marks.is_arrow, cells[3:])):
@@ -70,10 +64,21 @@ def assumed(data: bytes) -> Columns:
             if not between and len(cells) > 2 and _starts_with_counter(data, columns):
                 raise LineError(number, "the first column seems to count the rows; add a header")
             return columns
-        elif line.strip():
+        if line.strip() and not is_comment:
             break
         offset += len(line)
     return Columns(",", offset, ["", ""], 0, 1)
+
+
+def refuse_if_called_undirected(data: bytes, columns: Columns) -> None:
+    """For a table whose rows are all taken for arcs."""
+    for number, line in enumerate(data[: columns.offset].splitlines(), 1):
+        if _SAYS_UNDIRECTED(line):
+            raise LineError(
+                number,
+                "the comment calls the graph undirected, but each row is an arc;"
+                " add --- to each row, or remove the comment",
+            )
 
 
 def _readings(line: bytes) -> Iterator[tuple[str, list[str]]]:

@@ -21,11 +21,14 @@ from typing import Any
 import psutil
 
 from pdagbench import algorithms
+from pdagbench.algorithms import graph
 from pdagbench.algorithms.compiled.fingerprint import fingerprint
 
 LIBRARIES = ("numba", "llvmlite", "numpy", "scipy", "networkx")  # a run records their versions
 _OUR_FOLDERS = ("algorithms", "generators", "datasets", "harness")
 _NEVER_TIMED = ("Algorithm", "NotExtendableError")
+_NEVER_TIMED_MODULES: tuple[str, ...] = (".compiled", ".picture")
+_CONVERSIONS = (".draft", ".kinds", ".marks", ".matrices", ".objects")
 # Other files in a command may be what it writes.
 _CODE_SUFFIXES = (".c", ".cc", ".cpp", ".jar", ".jl", ".js", ".pl", ".py", ".r", ".rs", ".sh")
 _PYTHON = "$PYTHON"
@@ -82,11 +85,25 @@ class Watch:
         setattr(owner, name, watched)
 
 
-def reach(*roots: object) -> str:
-    """A hash of what these objects reach in pdagbench, but for the compiler and its state."""
-    parts = [part.name for part in pkgutil.iter_modules(algorithms.__path__)]
-    within = [f"pdagbench.algorithms.{part}" for part in parts if part != "compiled"]
+def reach(*roots: object, converts: bool = True) -> str:
+    """A hash of what these objects reach in pdagbench, but for the compiler and its state.
+
+    Everything reaches the class PDAG. Its conversions count only for code that `converts`.
+    """
+    left_out = _NEVER_TIMED_MODULES if converts else _NEVER_TIMED_MODULES + _CONVERSIONS
+    within = [name for name in _algorithm_modules() if not name.endswith(left_out)]
     return fingerprint(*roots, within=("pdagbench.harness", *within))
+
+
+@cache
+def _algorithm_modules() -> list[str]:
+    """The folders of `algorithms`, with the files of `graph` in its place."""
+    return [
+        part.name
+        for package in (algorithms, graph)
+        for part in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+        if part.name != graph.__name__
+    ]
 
 
 def digest(path: Path) -> str:

@@ -60,8 +60,9 @@ class Loaded:
             self._watch.on_new = lambda path, digest: on_use(
                 Used(entry.name, sources.stored_name(path, entry.folder), digest)
             )
-        own = sorted(set(files.values())) if self._watch else _behaviour(self.algorithm)
-        entrant = _describe(self.algorithm, origin, sources.reach(own))
+        own = [sorted(set(files.values())), PDAG] if self._watch else _behaviour(self.algorithm)
+        code = sources.reach(own, converts=bool(self._watch))
+        entrant = _describe(self.algorithm, origin, code)
         self.identity = Identity(entry.name, shared, entrant, list(files))
 
     def look_for_code(self) -> None:
@@ -106,4 +107,4 @@ def _shared_code() -> str:
     from pdagbench.algorithms.compiled.machine_code import toolchain
 
     measuring = fingerprint(Cell, make_trial, ENVIRONMENT, within="pdagbench.harness.execution")
-    return sources.reach(measuring, toolchain(), PDAG)
+    return sources.reach(measuring, toolchain(), PDAG, converts=False)

@@ -6,6 +6,7 @@ import tracemalloc
 from dataclasses import replace
 
 import networkx as nx
+import pandas as pd
 import pytest
 
 import pdagbench as pb
@@ -249,3 +250,36 @@ def test_other_libraries_read_what_is_written_and_names_stay_text(read):
     assert read("\n".join(nx.generate_gml(graph.to_networkx()))) == graph
     assert formats.dumps(PQR, "dagitty") == 'pdag {\n"p"\n"q"\n"r"\n"p" -> "q"\n"q" -- "r"\n}\n'
     assert formats.dumps(PQR, "dot").endswith('  "p" -> "q";\n  "q" -> "r" [dir=none];\n}\n')
+
+
+@pytest.mark.parametrize(
+    ("title", "arc", "line"),
+    [("is_arc", 1, 0), ("compelled", "true", "false"), ("x", "directed", "undirected")],
+)
+def test_other_words_for_an_arc_are_understood(title, arc, line, read):
+    assert read(f"from,to,{title}\np,q,{arc}\nq,r,{line}\n") == PQR
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("from,to,reversible\np,q,0\nq,r,1\n", "reversible"),
+        ("from,to,both_ways\np,q,0\nq,r,1\n", "both_ways"),
+        ("from,to,arrow.mode\np,q,2\nq,r,0\n", "arrow.mode"),
+        ("from,to,x\np,q,dir\nq,r,undir\n", "under 'x'"),
+        ("from,to,x\np,q,arc\nq,r,line\n", "under 'x'"),
+        ("from,to,direction\np,q,1\nq,r,0.5\n", "'0.5' under 'direction'"),
+        ("# Undirected graph\nfrom,to\np,q\nq,r\n", "calls the graph undirected"),
+    ],
+)
+def test_hints_of_an_undirected_edge_are_refused(content, cause, read):
+    with pytest.raises(pb.GraphError, match=cause):
+        read(content)
+
+
+def test_a_multigraphs_keys_and_a_frames_index_are_heeded(tmp_path):
+    multigraph = nx.MultiDiGraph([("p", "q", "directed", {}), ("q", "r", "undirected", {})])
+    nx.write_graphml(multigraph, tmp_path / "g.graphml")
+    frame = pd.DataFrame({"from": ["p", "q"], "to": ["q", "r"], "type": ["-->", "---"]})
+    assert pb.PDAG.from_graph(multigraph) == pb.read(tmp_path / "g.graphml") == PQR
+    assert pb.PDAG.from_graph(frame.set_index("type")) == PQR

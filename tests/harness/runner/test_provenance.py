@@ -45,6 +45,7 @@ def test_an_edit_to_pdagbench_drops_only_the_rows_that_can_reach_it(lab, tmp_pat
     edit(package / "algorithms/extend/dor_tarsi.py", '"""', '# A comment.\n\n"""Reworded. ')
     edit(package / "harness/execution/timing.py", "as one measurement.", "in one go.")
     edit(lab.folder / "own.py", "def f(g):\n", '# Mine.\ndef f(g):\n    """Upwards."""\n')
+    edit(package / "algorithms/graph/picture.py", "def fits(", "def fits(unused: int, ")
     wbl = package / "algorithms/extend/wbl.py"
     edit(wbl, "def wbl(", "def wbl(unused: int, ")
     # The shard is empty, so nothing is measured. `pb.extend` can be asked for any extender.
