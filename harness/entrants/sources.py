@@ -5,14 +5,16 @@ import ctypes
 import hashlib
 import os
 import pkgutil
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, wraps
+from functools import cache, lru_cache, wraps
 from importlib import import_module, machinery, util
 from pathlib import Path
 from types import ModuleType
@@ -32,6 +34,7 @@ _CONVERSIONS = (".draft", ".kinds", ".marks", ".matrices", ".objects")
 # Other files in a command may be what it writes.
 _CODE_SUFFIXES = (".c", ".cc", ".cpp", ".jar", ".jl", ".js", ".pl", ".py", ".r", ".rs", ".sh")
 _PYTHON = "$PYTHON"
+_LIBRARY_PATH = "LD_LIBRARY_PATH"
 
 
 class Watch:
@@ -45,44 +48,68 @@ class Watch:
         self.on_new: Callable[[Path, str], None] = lambda path, digest: None
         self._seen = set(_mapped(os.getpid()))
         self._pid = os.getpid()
-        self._before(machinery.SourceFileLoader, "exec_module", lambda loader: [loader.path])
-        self._before(machinery.ExtensionFileLoader, "create_module", lambda loader: [loader.path])
-        self._before(ctypes.CDLL, "__init__", lambda name: [name], "name")
-        self._before(subprocess.Popen, "__init__", _in_command, "args")
-        self._before(os, "system", _in_command)
+        self._reports = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._read = 0  # bytes of those reports, in which forked children name their files
+        self._before(machinery.SourceFileLoader, "exec_module", _of_loader)
+        self._before(machinery.ExtensionFileLoader, "create_module", _of_loader)
+        self._before(ctypes.CDLL, "__init__", lambda _, name=None, *rest, **options: [name])
+        self._before(subprocess.Popen, "__init__", self._started)
+        self._before(os, "system", lambda command: self._started(None, command))
 
     def add(self, names: Iterable[Any]) -> None:
         for name in map(os.fsdecode, filter(None, names)):
-            if name not in self._seen and os.getpid() == self._pid:
-                self._seen.add(name)
-                path = Path(name).absolute()
-                if path not in self.files and path.is_file() and not _is_recorded(path.resolve()):
-                    self.files[path] = digest(path)
-                    self.on_new(path, self.files[path])
+            if name in self._seen:
+                continue
+            self._seen.add(name)
+            path = Path(name).absolute()
+            if os.getpid() != self._pid:
+                with suppress(OSError):
+                    self._reports.write(bytes(path) + b"\0")
+            elif path not in self.files and path.is_file() and not _is_recorded(path.resolve()):
+                self.files[path] = digest(path)
+                self.on_new(path, self.files[path])
 
     def look_at(self, pids: Iterable[int]) -> None:
-        """Add what these processes have loaded in other ways, such as a library's libraries."""
+        """Add what forked children have reported, and what these processes load in other ways."""
+        file = self._reports.fileno()
+        reports = os.pread(file, os.fstat(file).st_size - self._read, self._read)
+        self._read += reports.rfind(b"\0") + 1
+        for name in map(os.fsdecode, dict.fromkeys(reports.split(b"\0")[:-1])):
+            self.add([name, *_libraries(name, "/", os.environ.get(_LIBRARY_PATH, ""))])
         for pid in pids:
             self.add(_mapped(pid))
             if pid != self._pid:
                 with suppress(psutil.Error):
-                    self.add(_in_command(psutil.Process(pid).cmdline()))
+                    process = psutil.Process(pid)
+                    search = tuple(os.get_exec_path())
+                    self.add(_in_command(tuple(process.cmdline()), process.cwd(), search))
 
-    def _before(
-        self, owner: Any, name: str, files: Callable[[Any], Iterable[Any]], keyword: str = ""
-    ) -> None:
-        """`files` gets the first argument or, with its `keyword`, the one after `self`."""
-        original, met = getattr(owner, name), set()
+    def _started(self, _: object, args: Any, *rest: Any, **options: Any) -> Iterator[str]:
+        """The code that `Popen` runs when it gets these arguments."""
+        given = [args] if isinstance(args, str | bytes | os.PathLike) else args
+        folder = str(Path(os.fsdecode(options.get("cwd") or ".")).absolute())
+        environment = os.environ if options.get("env") is None else options["env"]
+        search = tuple(os.get_exec_path(environment))
+        for words in given, filter(None, [options.get("executable")]):
+            for file in _in_command(tuple(map(os.fsdecode, words)), folder, search):
+                yield file
+                if os.getpid() == self._pid:  # each new child would ask again, in the timed call
+                    yield from _libraries(file, folder, environment.get(_LIBRARY_PATH, ""))
+
+    def _before(self, owner: Any, name: str, files: Callable[..., Iterable[Any]]) -> None:
+        """`files` gets the call's arguments."""
+        original = getattr(owner, name)
 
         @wraps(original)
         def watched(*args: Any, **options: Any) -> Any:
-            given = [*args[bool(keyword) :], options.get(keyword), None][0]
-            if given and (text := repr(getattr(given, "path", given))) not in met:
-                met.add(text)
-                self.add(files(given))
+            self.add(files(*args, **options))
             return original(*args, **options)
 
         setattr(owner, name, watched)
+
+
+class _Unwatched(subprocess.Popen[bytes]):
+    __init__ = subprocess.Popen.__init__  # as it is before a Watch wraps it
 
 
 def reach(*roots: object, converts: bool = True) -> str:
@@ -159,17 +186,44 @@ def _mapped(pid: int) -> Iterator[str]:
                 yield name
 
 
-def _in_command(command: Any) -> Iterator[str]:
-    """The programs and scripts that a command names, and the scripts beside those."""
-    given = [command] if isinstance(command, str | bytes | os.PathLike) else list(command)
-    words = [os.fsdecode(word) for word in given]
+def _of_loader(loader: Any, *_: object, **options: object) -> list[str]:
+    return [loader.path]
+
+
+@lru_cache(maxsize=1024)
+def _in_command(words: tuple[str, ...], folder: str, search: tuple[str, ...]) -> list[str]:
+    """The programs and scripts that a command in `folder` names, and the scripts beside those."""
     with suppress(ValueError):
-        words += shlex.split(words[0]) if len(words) == 1 else []
+        words += tuple(shlex.split(words[0])) if len(words) == 1 else ()
+    places = os.pathsep.join(str(Path(folder, place)) for place in search)
+    files: list[str] = []
     for word in words:
-        if word.lower().endswith(_CODE_SUFFIXES) and os.access(word, os.R_OK):
-            yield from map(str, sorted(Path(word).parent.glob(f"*{Path(word).suffix}")))
-        elif found := shutil.which(word):
-            yield found
+        path = Path(folder, word)
+        if word.lower().endswith(_CODE_SUFFIXES) and os.access(path, os.R_OK):
+            files += map(str, sorted(path.parent.glob(f"*{path.suffix}")))
+        elif found := shutil.which(str(path) if "/" in word else word, path=places):
+            files.append(found)
+    return files
+
+
+@cache
+def _libraries(program: str, folder: str, library_path: str) -> list[str]:
+    """The shared libraries that a program is linked to. Only `ldd` tells."""
+    if not os.access(program, os.X_OK):
+        return []
+    try:
+        with _Unwatched(
+            ["ldd", program],
+            cwd=folder,
+            env=os.environ | {_LIBRARY_PATH: library_path},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        ) as ldd:
+            listing = os.fsdecode(ldd.communicate()[0])
+    except OSError:
+        return []
+    names = re.findall(r"^\t(?:.* => )?(.+) \(0x\w+\)$", listing, re.MULTILINE)
+    return [os.path.realpath(Path(folder, name)) for name in names]
 
 
 def _is_installed(path: Path) -> bool:

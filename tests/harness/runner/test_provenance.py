@@ -140,3 +140,36 @@ def test_a_stored_name_hides_the_user_and_leads_back(monkeypatch, file, folder):
     name = sources.stored_name(Path(file), Path(folder))
     assert "ada" not in name
     assert os.path.normpath(sources.stored_path(name, Path(folder))) == file
+
+
+@pytest.mark.skipif(not (shutil.which("cc") and shutil.which("ldd")), reason="needs cc and ldd")
+def test_the_code_of_other_processes_is_watched(lab):
+    lab.paths(1)
+    (tools := lab.folder / "bin").mkdir()
+    for code, options in (
+        ("int k(void) { return 0; }", "-shared -fPIC -o libk.so"),
+        ("int k(void); int main(void) { return k(); }", "-o linked -L. -lk"),
+    ):
+        subprocess.run(f"cc -xc - {options}".split(), input=code.encode(), cwd=tools, check=True)
+    for name in "searched", "instead":
+        (tools / name).write_text("#!/bin/sh\n")
+        (tools / name).chmod(0o755)
+    (lab.folder / "forked.py").write_text("")
+    mine = lab.algorithm(
+        f"""
+        import os
+        tools = {str(tools)!r}
+        subprocess.run(["./linked"], cwd=tools, env=dict(LD_LIBRARY_PATH="."), check=True)
+        subprocess.run(["searched"], env=dict(PATH=tools))
+        subprocess.run(["other"], executable=tools + "/instead")
+        if not (child := os.fork()):
+            import forked
+            os._exit(0)
+        os.waitpid(child, 0)
+        return g.oriented([True, True])
+        """
+    )
+    lab.bench(mine)
+    assert lab.rows[0].status == "ok"
+    files = read_run(lab.out).about.algorithms["mine.py:f"].files
+    assert set(files) == {"forked.py", "bin/linked", "bin/libk.so", "bin/searched", "bin/instead"}
