@@ -1,7 +1,7 @@
 """The command line.
 
-Exit 0 is success, 1 a negative answer, 2 bad input or usage, and 3 a fault of the machine or of
-pdagbench.
+Exit 0 is success, 1 a negative answer, 2 bad input or usage, 3 a fault of the machine or of
+pdagbench, and 130 Ctrl-C.
 """
 
 import errno
@@ -25,6 +25,8 @@ class _Commands(click.Group):
         except NegativeAnswerError as answer:
             click.echo(str(answer), err=True)
             ctx.exit(1)
+        except KeyboardInterrupt:
+            ctx.exit(130)  # click would say 1, a negative answer
         except (BrokenPipeError, click.ClickException, click.Abort, click.exceptions.Exit):
             raise  # click's own business
         except (InputError, MachineError, OSError, MemoryError) as error:

@@ -65,6 +65,12 @@ def differs(root: Path, commit: str, paths: Iterable[Path]) -> bool:
     return bool(ask(root, "diff", "--name-only", commit, "--", *paths))
 
 
+def lists(root: Path, path: Path, untracked: bool) -> bool:
+    """Whether git tracks the file or, with `untracked`, at least does not ignore it."""
+    more = ("--others", "--exclude-standard") if untracked else ()
+    return bool(ask(root, "--literal-pathspecs", "ls-files", "--cached", *more, "--", path))
+
+
 def read(root: Path, commit: str, file: str) -> str:
     """A file as the commit has it, which is empty if the commit lacks it."""
     present = ask(root, "ls-tree", commit, "--", file)

@@ -39,6 +39,7 @@ class Revision(NamedTuple):
     folder: Path  # where its process runs
     packages: Mapping[str, Path]  # the folders that take the place of the installed packages
     environment: Mapping[str, str] = MappingProxyType({})
+    options: tuple[float, str, str | None] | None = None  # of `worker.configure`
 
     @property
     def script(self) -> Path:
@@ -97,9 +98,9 @@ class SideError(MachineError):
     """A timing process has died."""
 
     def __init__(self, revision: Revision, code: int) -> None:
-        cause = "hung" if code == -signal.SIGALRM else f"ended with code {code}"
-        super().__init__(f"the timing process in {revision.folder} {cause}")
-        self.revision = revision
+        self.revision, self.hung = revision, code == -signal.SIGALRM
+        self.cause = "hung" if self.hung else f"ended with code {code}"
+        super().__init__(f"the timing process in {revision.folder} {self.cause}")
 
 
 class Side:
@@ -117,10 +118,14 @@ class Side:
             env=machine.environment() | dict(revision.environment),
             process_group=0,  # with whatever the algorithm starts
         )
+        if revision.options:
+            self._send("configure", *revision.options)
         self._send("warm", list(algorithms))
 
     def ready(self) -> set[str]:
         """Wait until it is warm, and name the algorithms that it has."""
+        if self._revision.options:
+            self._receive()
         return set(self._receive())
 
     def pin(self, core: int) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,8 +14,6 @@ from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 from pdagbench.algorithms.errors import InputError
-from pdagbench.algorithms.graph.pdag import PDAG
-from pdagbench.datasets import formats, loading
 from pdagbench.datasets.cells import as_markdown
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.bench import measure
@@ -23,7 +22,7 @@ from pdagbench.harness.entrants.entry import Entry
 from pdagbench.harness.gate import git
 from pdagbench.harness.gate.git import NoBaseError
 from pdagbench.harness.gate.settings import HOW_TO_ACCEPT, accepted_since, excuse
-from pdagbench.harness.gate.times import Request, Revision, Side, compare_times
+from pdagbench.harness.gate.times import Request, Revision, Side, SideError, compare_times
 from pdagbench.harness.kinds import Status
 from pdagbench.harness.runs.rows import Row
 from pdagbench.harness.selection import Selection
@@ -47,11 +46,15 @@ def regress(
     if commit is None:
         raise NoBaseError("nothing has changed since the main branch; name a commit with --base")
     accepted, result, timed = accepted_since(root, commit), Comparison([]), 0
+    graphs = replace(graphs, folder=graphs.folder.absolute())
+    options, gaps = (timeout, str(graphs.folder), graphs.format), []
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch, "base").resolve()
         git.export(root, commit, tree)
-        new = Revision(here, _INSTALLED)
-        base = Revision(tree / here.relative_to(root), _INSTALLED, _import_path(root, tree))
+        new = Revision(here, _INSTALLED, options=options)
+        base = Revision(
+            tree / here.relative_to(root), _INSTALLED, _import_path(root, tree), options
+        )
         base.folder.mkdir(parents=True, exist_ok=True)
         if build and (code := _build(build, new, say)):
             raise InputError(f"the build ended with code {code} in the working tree")
@@ -59,31 +62,44 @@ def regress(
             raise NoBaseError(f"the build ended with code {code} in commit {commit[:12]}")
         for spec in specs:  # one at a time, since they must not share a process's modules
             name = Entry(spec).name
-            selection = replace(graphs, folder=graphs.folder.absolute(), specs=(spec,))
+            selection = replace(graphs, specs=(spec,))
             say(f"Checking the answers of {name}.")
             instances, rows = measure(selection, timeout)
+            is_new, cause = False, "no graph is answered correctly by both sides"
             try:
                 with _inside(base):
                     before = {row.cell: row for row in measure(selection, timeout)[1]}
             except InputError as error:
-                before = {}
-                result.notes.append(f"The base cannot load an algorithm: {error}.")
+                before, is_new = {}, _is_new(Entry(spec), root, tree)
+                cause = f"the base cannot load it: {error}"
             result.findings += _changes(before, rows)
             both = [row for row in rows if _is_ok(row) and _is_ok(before.get(row.cell))]
-            if requests := dict(_requests(selection, instances, both, Path(scratch))):
-                with closing(Side(base, [])) as side:
-                    _require_own_code(side.sources(requests[both[0].cell]), root, tree)
+            if requests := dict(_requests(selection, instances, both)):
                 say(f"Timing {name} against {commit[:12]}.")
-                result.findings += excuse(compare_times(base, new, requests), accepted)
+                try:
+                    with closing(Side(base, [])) as side:
+                        _require_own_code(side.sources(requests[both[0].cell]), root, tree)
+                    result.findings += excuse(compare_times(base, new, requests), accepted)
+                except SideError as error:
+                    if error.revision is base:
+                        raise NoBaseError(f"the process that timed {name} {error.cause}") from None
+                    status = Status.TIMEOUT if error.hung else Status.CRASH
+                    detail = f"the process that timed it {error.cause}"
+                    result.findings.append(Finding(name, "", status, True, "ok", status, detail))
+                    continue
+            elif is_new:
+                result.notes.append(f"{as_markdown(name)} is not in the base.")
+            else:
+                hint = "" if build else " A program that git does not track needs --build."
+                gaps.append(f"{name} could not be timed, as {cause}.{hint}")
             timed += len(both)
             result.notes.append(
                 f"{as_markdown(name)}: {sum(map(_is_ok, rows))} of {len(rows)} answers are right,"
                 f" and {len(both)} were timed against commit {commit[:12]}."
             )
-    if not timed and not result.fails:
-        needs_build = not build and any(Entry(spec).is_program for spec in specs)
-        hint = " A program that git does not track needs --build." if needs_build else ""
-        raise NoBaseError(f"nothing could be timed. {result.notes[0]}{hint}")
+    if not result.fails and (gaps or not timed):
+        raise NoBaseError(" ".join(gaps) or "nothing could be timed, as every algorithm is new")
+    result.notes += map(as_markdown, gaps)
     if any(found.verdict == "slower" for found in result.findings):
         result.notes.append(HOW_TO_ACCEPT)
     result.notes.append(result.verdict)
@@ -101,6 +117,23 @@ def _portable(spec: str, root: Path) -> str:
     if not path.is_relative_to(root):
         raise InputError(f"{entry.source} is outside the repository in {root}")
     return f"./{os.path.relpath(path)}{spec.removeprefix(entry.source)}"
+
+
+def _is_new(entry: Entry, root: Path, tree: Path) -> bool:
+    """Whether the change adds the algorithm's source. What a build makes proves nothing."""
+    stem = entry.source.replace(".", "/")
+    modules = (Path(p, stem + end) for p in (".", *sys.path) for end in (".py", "/__init__.py"))
+    file = entry.path or next(filter(Path.is_file, modules), None)
+    if file is None:
+        return False
+    file = file.parent.resolve() / file.name
+    if not (_is_in(root, file) and git.lists(root, file, untracked=entry.is_python)):
+        return False
+    old = tree / file.relative_to(root)
+    if not old.exists():
+        return True
+    words = re.findall(r"\w+", old.read_text("utf-8", "replace"))
+    return entry.is_python and entry.spec.rpartition(":")[2] not in words
 
 
 def _import_path(root: Path, tree: Path) -> dict[str, str]:
@@ -175,16 +208,10 @@ def _is_ok(row: Row | None) -> bool:
 
 
 def _requests(
-    selection: Selection, instances: list[Instance], rows: list[Row], scratch: Path
+    selection: Selection, instances: list[Instance], rows: list[Row]
 ) -> Iterator[tuple[Cell, Request]]:
     named = {instance.name: instance for instance in instances}
-    for number, row in enumerate(rows):
+    for row in rows:
         instance = named[row.instance]
         file = selection.folder / instance.file
-        if not selection.suite:  # a timing process reads one format
-            file = scratch / f"{number}.txt"
-            graph = loading.load(selection.folder, instance, selection.format)
-            numbers = range(1, graph.n_vertices + 1)
-            graph = PDAG.from_arrays(numbers, graph.arc_array(), graph.edge_array())
-            formats.write(graph, file, "thesis")
         yield row.cell, Request.like(row, instance, file, str(selection.specs[0]))

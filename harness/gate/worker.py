@@ -8,6 +8,8 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
@@ -22,6 +24,13 @@ if TYPE_CHECKING:
 _LIMIT_S = 600
 
 
+class _Given:
+    """What `configure` sets. Only the gate for a user's code sends it, as old revisions lack it."""
+
+    timeout: float = _LIMIT_S
+    dataset: tuple[Path, str | None] | None = None  # its folder and format
+
+
 class _Finder:
     """Takes packages from given folders, ahead of the installed ones."""
 
@@ -32,6 +41,11 @@ class _Finder:
         if name not in self._folders:
             return None
         return spec_from_file_location(name, Path(self._folders[name], "__init__.py"))
+
+
+def configure(timeout: float, folder: str, format: str | None) -> None:
+    """Limit the calls, and read the graphs, as `bench` does with these options."""
+    _Given.timeout, _Given.dataset = timeout, (Path(folder), format)
 
 
 def warm(specs: list[str]) -> list[str]:
@@ -55,12 +69,15 @@ def warm(specs: list[str]) -> list[str]:
 
 def time(file: str, spec: str, limit: int, loops: int) -> float:
     """One measurement: the seconds for a call."""
+    from pdagbench.harness.execution.timing import compilations
     from pdagbench.harness.execution.trial import open_trial
 
     trial = open_trial(_algorithm(spec), _graph(file), limit)
-    if loops > 1:
-        trial.take(1)  # the other side has had the CPU's caches
-    return trial.take(loops).seconds
+    for count in (1, loops) if loops > 1 else (1,):  # the other side has had the CPU's caches
+        measure = trial.ready(count)
+        with compilations(lambda: _alarm(_LIMIT_S)), _alarm(_Given.timeout):
+            sample = measure()
+    return sample.seconds
 
 
 def sources(file: str, spec: str, limit: int) -> list[str]:
@@ -77,6 +94,16 @@ def sources(file: str, spec: str, limit: int) -> list[str]:
     return [str(path) for path in (*loaded.identity.sources, *late)]
 
 
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """The earlier alarm waits meanwhile."""
+    left, _ = signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, left)
+
+
 @cache
 def _algorithm(spec: str) -> "Algorithm":
     from pdagbench.harness import registry
@@ -86,8 +113,11 @@ def _algorithm(spec: str) -> "Algorithm":
 
 @cache
 def _graph(file: str) -> "PDAG":
-    from pdagbench.datasets import formats
+    from pdagbench.datasets import formats, loading
 
+    if _Given.dataset:
+        folder, format = _Given.dataset
+        return loading.read_file(folder, file, format)
     return formats.read(file, "thesis")
 
 
@@ -99,7 +129,8 @@ def _serve() -> None:
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    functions: dict[str, Any] = {"warm": warm, "time": time, "sources": sources}
+    os.register_at_fork(after_in_child=replies.close)  # or a child would hide this process's death
+    functions: dict[str, Any] = {f.__name__: f for f in (configure, warm, time, sources)}
     pid = os.getpid()
     for line in requests:
         name, *arguments = json.loads(line)

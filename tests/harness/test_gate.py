@@ -451,3 +451,42 @@ def test_what_cannot_be_gated(mine, repository, options, cause):
     commit(repository, {"solver.sh": PROGRAM.format(steps=7)})
     result = mine(*options)
     assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
+NAMED = "def extend(graph):\n    assert tuple(graph.vertices) == ('a', 'b')\n"
+NAMED += "    return graph.oriented([True])\n"
+
+
+def test_each_algorithm_needs_a_base_unless_it_is_new(mine, repository):
+    commit(repository, {"f.py": NAMED, "g.py": "import gone\n" + RIGHT, ".gitignore": "solver"})
+    write(repository, {"f.py": NAMED + "added = extend\n", "g.py": RIGHT})
+    write(repository, {"solver": PROGRAM.format(steps=7)})
+    (repository / "solver").chmod(0o755)
+    specs = "f.py:extend", "f.py:added", "g.py:extend", "./solver"
+    result = mine(*(f"--algorithm={spec}" for spec in specs))
+    assert result.exit_code == 2
+    assert re.findall(r"(\S+) could not be timed", result.stderr) == ["g.py:extend", "./solver"]
+
+
+def test_a_hang_while_timing_fails(mine, repository):
+    commit(repository, {"f.py": NAMED})
+    hang = """
+import sys, time
+right, calls = extend, []
+def extend(graph):
+    calls.append(1)
+    if len(calls) > 1 and sys.argv[0].endswith("gate/worker.py"):
+        time.sleep(60)
+    return right(graph)
+"""
+    write(repository, {"f.py": NAMED + hang})
+    result = mine("--algorithm=f.py:extend", "--timeout=1")
+    assert (result.exit_code, "timed it hung" in result.stdout) == (1, True)
+
+
+def test_ctrl_c_is_no_verdict(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(gate, "regress", interrupt)
+    assert regress().exit_code == 130
