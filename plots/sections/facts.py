@@ -5,6 +5,7 @@ import pandas as pd
 from pdagbench.harness.kinds import Status
 from pdagbench.harness.runs.about import About, Machine
 from pdagbench.plots.content import Column, Table, count, rounded, show
+from pdagbench.plots.sections.labels import labeller
 
 STATUSES = list(map(str, Status))
 
@@ -34,7 +35,7 @@ def endings(rows: pd.DataFrame) -> Table:
         caption += " Of those times, the “disturbed” ones were taken while the machine was busy."
     columns: dict[str, Column] = {heading: (heading, count) for heading in data}  # type: ignore[misc]
     data = data.reset_index()
-    shown = show(data, algorithm=("Algorithm", str), **columns)
+    shown = show(data, algorithm=("Algorithm", labeller(rows)), **columns)
     return Table("endings", "How the calls ended", caption, data, shown)
 
 

@@ -22,6 +22,7 @@ from pdagbench.plots.panels import (
     new_figure,
     reading_help,
 )
+from pdagbench.plots.sections.labels import labeller
 from pdagbench.plots.statistics import by_size, power_law, worst_tenfold
 
 MEMORY = Measure("peak_bytes", "Memory")
@@ -126,6 +127,7 @@ def _exponents(rows: pd.DataFrame, task: Task, name: str) -> Iterator[Table]:
     grid = data.assign(cell=cells).pivot(index=keys, columns="series", values="cell")
     in_order = grid.reindex(pd.MultiIndex.from_frame(data[keys]).unique()).fillna(ABSENT)
     shown = in_order.reset_index(names=["Measure", "Algorithm"], allow_duplicates=True)
+    shown.isetitem(1, shown.iloc[:, 1].map(labeller(rows)).to_numpy())
     caption = (
         "The least-squares exponent of vertices + edges, over the sizes that finished; 1 is linear."
         " In brackets is the steepest growth from one size to the next, as a factor for ten times"

@@ -10,6 +10,7 @@ from pdagbench.harness.kinds import Origin, Status
 from pdagbench.plots.content import Block, Column, Picture, Table, count, rounded, show
 from pdagbench.plots.measurements import costs, disturbances, extenders
 from pdagbench.plots.panels import MS, add_legend, log_counts, look, new_figure
+from pdagbench.plots.sections.labels import labeller
 
 # The factors at which the profile is read: 1 to 10,000, closer together near 1.
 FACTORS = np.round(10 ** (4 * np.linspace(0, 1, 61) ** 1.5), 3)
@@ -74,7 +75,7 @@ def _winners(rows: pd.DataFrame) -> Table:
         _fields(rows).values(), (("", "Winner"), ("_without_auto", "Without auto")), strict=False
     ):
         data = data.join(_most_wins(field).add_suffix(suffix))
-        columns[f"winner{suffix}"] = (heading, str)
+        columns[f"winner{suffix}"] = (heading, labeller(rows))
         columns[f"wins{suffix}"] = ("Its wins" if suffix else "Wins", count)
     medians = rows.groupby(["folder", "algorithm"], observed=True)["median_s"].median()
     data["median_s"] = [medians.get(key) for key in data["winner"].items()]

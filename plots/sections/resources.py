@@ -9,6 +9,7 @@ from pdagbench.harness.tasks.task import Task
 from pdagbench.plots.content import Column, Table, count, rounded, show
 from pdagbench.plots.measurements import disturbances, unlike_results
 from pdagbench.plots.panels import MS
+from pdagbench.plots.sections.labels import labeller
 
 
 def blocks(rows: pd.DataFrame, name: str, task: Task) -> Iterator[Table]:
@@ -30,7 +31,7 @@ def _costs(rows: pd.DataFrame, name: str, task: Task) -> Table:
         most_peak_bytes=("peak_bytes", "max"),
     )
     columns: dict[str, Column] = {
-        "algorithm": ("Algorithm", str),
+        "algorithm": ("Algorithm", labeller(rows)),
         "graphs": ("Graphs", count),
         "median_s": ("Time (ms)", _milliseconds),
         "cpu_s": ("CPU (ms)", _milliseconds),
@@ -56,7 +57,10 @@ def _totals(rows: pd.DataFrame, name: str, task: Task) -> Table:
     ours = rows[rows["algorithm"] == task.ours].set_index("instance")
     if len(ours):
         rows = rows[rows["instance"].isin(ours.index)]
-    columns: dict[str, Column] = {"algorithm": ("Algorithm", str), "graphs": ("Graphs", count)}
+    columns: dict[str, Column] = {
+        "algorithm": ("Algorithm", labeller(rows)),
+        "graphs": ("Graphs", count),
+    }
     sums = {"graphs": pd.Series(1, rows.index)}
     for column, heading in task.totals:
         sums[column], columns[column] = rows[column], (heading, count)

@@ -168,3 +168,11 @@ def test_numbers_have_no_exponent(value, text):
 @pytest.mark.parametrize(("value", "text"), [(256, "256"), (9999, "10k"), (999_999, "1M")])
 def test_counts_are_short(value, text):
     assert content.short_count(value) == text
+
+
+def test_tables_show_labels_and_their_data_keep_names(made):
+    rows = made.table({made.graph("x/1"): {"mine": 1}})
+    rows["style"] = [style._replace(legend="Hubs") for style in rows["style"]]
+    costs = resources.blocks(rows, "extend", TASKS["extend"])
+    for table in (*overview.blocks(rows), *costs, facts.endings(rows)):
+        assert "Hubs" in list(table.shown.iloc[0]) and "mine" in list(table.data.iloc[0])
