@@ -68,7 +68,9 @@ class Enumerating(Referee):
         if not (listed := keys(rows)):
             return self.verdict(Refusal())
         if repeats := len(listed) - len(set(listed)):
-            raise InvalidExtensionError(f"{repeats} of the {len(listed)} DAGs are repeats")
+            raise InvalidExtensionError(
+                f"{repeats} of the {len(listed)} DAGs are repeats (each yielded array must be new)"
+            )
         for i, key in enumerate(listed):
             if key not in self._passed:
                 try:

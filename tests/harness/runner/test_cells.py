@@ -43,7 +43,7 @@ def test_each_task_has_its_file():
         ("closure", PATH, CHAIN, "differs"),
         ("closure", SQUARE, SQUARE, "no extension"),
         ("enumerate", PATH, ALL[:2], "misses 1"),
-        ("enumerate", PATH, ALL[[0, 1, 2, 0]], "repeats"),
+        ("enumerate", PATH, ALL[[0, 1, 2, 0]], "repeats (each yielded array must be new)"),
         ("enumerate", PATH, np.vstack((ALL, [True, False])), "DAG 4: new v-structure"),
         ("enumerate", PATH, ALL[:0], "but there is one"),
         ("enumerate", PATH, ALL[:, :1], "bools for 2 edges"),
