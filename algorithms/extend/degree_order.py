@@ -38,12 +38,12 @@ def sort_by_degree(g: Adjacency, vertices: Array) -> DegreeOrder:
 def demote(by_degree: DegreeOrder, v: int) -> None:
     """Lower the degree of v by one, in constant time."""
     order, place, degrees, begin = by_degree
-    here, front = place[v], begin[degrees[v]]
+    its_degree = degrees[v]  # read once: the compiler must assume that the arrays overlap
+    here, front = place[v], begin[its_degree]
     other = order[front]
     order[here], place[other] = other, here
     order[front], place[v] = v, front
-    begin[degrees[v]] += 1
-    degrees[v] -= 1
+    begin[its_degree], degrees[v] = front + 1, its_degree - 1
 
 
 @loop

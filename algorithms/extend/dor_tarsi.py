@@ -200,10 +200,10 @@ def _shift_right(values: Array) -> None:
 @loop
 def _count_blocked(rest: Remainder, obstacles: Array, candidates: Array) -> int:
     """How many leading candidates have a child or a listed obstacle."""
-    for i in range(len(candidates)):
-        if rest.out_degree[candidates[i]] == 0 and obstacles[candidates[i]] <= 0:
-            return i
-    return len(candidates)
+    i = _next_childless(rest.out_degree, candidates, 0)
+    while i < len(candidates) and obstacles[candidates[unsigned(i)]] > 0:
+        i = _next_childless(rest.out_degree, candidates, i + 1)
+    return i
 
 
 @loop

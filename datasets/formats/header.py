@@ -15,6 +15,7 @@ _COMMENT = re.compile(rb"[ \t]*(?:[#%]+|//)\s").match
 _SAYS_UNDIRECTED = re.compile(
     rb"\W*(?:undirected graph|sym\b)", re.IGNORECASE
 ).match  # SNAP, KONECT
+_HAS_LETTER = re.compile(rb"[A-Za-z]").search
 _NUMBER = re.compile(r"-?\d[-+.,\deE]*").fullmatch
 
 
@@ -95,7 +96,7 @@ def _find(data: bytes) -> Columns | None:
     offset = 0
     for line in text.head(data):
         offset += len(line)
-        for delimiter, cells in _readings(line):
+        for delimiter, cells in _readings(line) if _HAS_LETTER(line) else ():
             if ends := kinds.end_columns(cells):
                 columns = Columns(delimiter, offset, cells, *ends, b'"' in line)
                 if not _is_prose(data, columns):
