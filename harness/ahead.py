@@ -40,6 +40,9 @@ def _graphs() -> Iterator[PDAG]:
     dense = chordal.subtree_graph(100, 3, seed=1)
     half_directed = orientations.keep_arcs(extend(dense), 0.2, seed=1)
     yield from (sparse, causal.near_miss(sparse), dense, half_directed, families.path(200))
+    clique = families.complete(24).edges
+    yield PDAG.from_edges(arcs=clique[:1], edges=clique[1:])
+    yield PDAG.from_edges(edges=[*clique, (1, 25), (25, 26), (26, 2)], arcs=[(25, 27)])
     yield dags.rejection_dag(20, 40, seed=1)
     yield PDAG.from_edges(arcs=[("a", "b"), ("b", "c"), ("c", "a")], edges=[("c", "d")])
     yield PDAG.from_arrays(6, edges=[(u, v) for u in range(3) for v in range(3, 6)])
