@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-# With a palette a file is about a quarter of the size.
-COLOURS = 48
+# With a palette a file is a third of the size. With fewer colours, pale bands turn grey.
+COLOURS = 256
 MARGIN = 0.02  # inches around a piece
 
 
