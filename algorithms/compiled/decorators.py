@@ -32,7 +32,7 @@ signed = cast(Callable[[Any], int], np.int64)
 
 # The CPU seconds that a kernel may spend in Python, if its machine code is in the cache or is not.
 _BEFORE_LOADING_S, _BEFORE_COMPILING_S = 0.05, 2.0
-_LARGE = 40_000  # numbers among the arguments; the rows of bools that a call fills do not count
+_LARGE = 20_000  # numbers among the arguments; the rows of bools that a call fills do not count
 _SETTING = "PDAGBENCH_COMPILE"
 
 
