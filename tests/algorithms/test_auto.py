@@ -7,9 +7,16 @@ import numpy as np
 import pytest
 
 import pdagbench as pb
-from pdagbench.algorithms.compiled import CACHED_VERTICES, Compile, set_compile
+from pdagbench.algorithms.compiled import CACHED_VERTICES, Compile, kernel, set_compile
 from pdagbench.algorithms.extend import dor_tarsi
 from pdagbench.algorithms.extend.auto import routes as auto
+from pdagbench.algorithms.extend.auto.bit_rows import (
+    choose,
+    count_chosen_neighbours,
+    forget,
+    has_row,
+    new_rows,
+)
 from pdagbench.algorithms.extend.auto.chordal import perfect_order
 from pdagbench.algorithms.graph.pdag import arrays
 from pdagbench.algorithms.registry import EXTENDERS
@@ -77,7 +84,7 @@ def test_dt_keeps_its_ranks_and_steps_when_it_copies_the_graph(oracle):
             np.testing.assert_equal(dor_tarsi._dt(g, patience), never)
 
 
-def test_more_dense_parts_than_the_bit_matrix_holds():
+def test_one_missing_edge_among_many_dense_parts():
     rng = random.Random(3)
     part = [(u, v) for v in range(36) for u in range(min(v, 24)) if v < 24 or rng.random() < 0.7]
     edges = np.vstack([np.array(part) + 36 * i for i in range(3000)])
@@ -120,3 +127,27 @@ def test_graphs_large_enough_to_prefetch(grip, v_structure_share, arc_share, ora
     ring = np.array([[n, n + 1], [n + 1, n + 2], [n + 2, n + 3], [n + 3, n]])
     spoilt = pb.PDAG.from_arrays(n + 4, graph.arc_array(), np.vstack((graph.edge_array(), ring)))
     assert not assert_proves_its_answer(spoilt)
+
+
+@kernel
+def chosen_neighbours(g, sets):
+    bits, counts = new_rows(g), np.full(sets.shape, -1)
+    for i, vertices in enumerate(sets):
+        choose(bits, g, vertices)
+        for j, u in enumerate(vertices):
+            if has_row(bits, u, 1000):
+                counts[i, j] = count_chosen_neighbours(bits, u)
+        forget(bits, vertices)
+    return counts
+
+
+def test_rows_of_bits_count_as_a_matrix_does():
+    """Scattered neighbours make rows of many runs, of which some outgrow their room."""
+    rng, n = np.random.default_rng(0), 2000
+    ends = rng.integers(n, size=(12_000, 2))
+    graph = pb.PDAG.from_arrays(n, edges=ends[ends[:, 0] != ends[:, 1]])
+    sets = np.array([rng.permutation(n)[:300] for _ in range(20)], np.uint32)
+    counts, matrix = chosen_neighbours(arrays(graph).adjacency, sets), graph.to_matrix("ges")
+    expected = np.array([matrix[np.ix_(vertices, vertices)].sum(axis=1) for vertices in sets])
+    assert np.array_equal(counts[counts >= 0], expected[counts >= 0])
+    assert 0.05 < (counts >= 0).mean() < 0.95

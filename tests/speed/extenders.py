@@ -22,7 +22,7 @@ from pdagbench.harness.peers.extend import PEERS
 
 RIVALS = ("dt+p", "dt+h", "dtic", "wbl", "wbl+do")  # `dt` and `meek` are never the best here
 DENSE_EDGES = (1_000_000,)
-AT_FULL_SIZE = ("split", "1,000 splits")  # these also get ten million edges
+AT_FULL_SIZE = ("split", "splits on a hub")  # these also get ten million edges
 CALLS = {"extend": pb.extend, "meek_closure": pb.meek_closure, "cpdag": pb.cpdag}
 
 

@@ -50,6 +50,11 @@ def copies(edges: Edges, count: int) -> Edges:
     return np.vstack([edges + i * (edges.max() + 1) for i in range(count)])
 
 
+def under_a_hub(edges: Edges) -> Edges:
+    others = np.arange(1, edges.max() + 2)
+    return np.vstack((np.column_stack((0 * others, others)), edges + 1))
+
+
 SHAPES: dict[str, Callable[[int], Edges]] = {
     "split": split,
     "thin split": lambda m: split(m, 0.1, 0.05),
@@ -59,6 +64,7 @@ SHAPES: dict[str, Callable[[int], Edges]] = {
     "20-tree": lambda m: k_tree(m, 20),
     "30 splits": lambda m: copies(split(m // 30), 30),
     "1,000 splits": lambda m: copies(split(m // 1000), 1000),
+    "splits on a hub": lambda m: under_a_hub(copies(split(m // 1000), 1000)),
 }
 
 # The arcs that a change adds, if vertex 0 is in a large clique and n, n + 1, ... are new.

@@ -21,11 +21,13 @@ from pdagbench.algorithms.compiled import (
     unsigned,
     view,
 )
-from pdagbench.algorithms.extend.auto.bit_matrix import (
-    BitMatrix,
-    adjacent_to_chosen,
+from pdagbench.algorithms.extend.auto.bit_rows import (
+    BitRows,
     choose,
-    new_matrix,
+    count_chosen_neighbours,
+    forget,
+    has_row,
+    new_rows,
 )
 from pdagbench.algorithms.graph.layout import (
     CHILDREN,
@@ -71,7 +73,7 @@ _RINGS = 32
 _NO_PROOF = -4  # belongs to no reference, not even to NONE
 # The costs, in entries of a list scanned, of a look-up in a row of `relations` and of starting one.
 _LOOK_UP, _FIRST_LOOK_UP = 4, 16
-_MANY_DOUBTS = 8  # pairs to test for each neighbour, from which the bit matrix is faster
+_MANY_DOUBTS = 8  # pairs to test for each neighbour, from which rows of bits are faster
 # How far ahead in a ring each stage of `_look_ahead` works, and the degrees at which it gives up.
 _FAR, _MIDWAY, _NEAR, _NEXT, _HUB = 24, 14, 6, 3, 64
 
@@ -79,7 +81,7 @@ _FAR, _MIDWAY, _NEAR, _NEXT, _HUB = 24, 14, 6, 3, 64
 class _Work(NamedTuple):
     g: Adjacency
     relations: Relations
-    matrix: BitMatrix
+    bits: BitRows
     state: Records
     lists: Array  # each vertex's parents and siblings, without those that it has found removed
     rings: Records
@@ -105,7 +107,7 @@ def peel(g: Adjacency, rank: Array) -> tuple[int, int]:
         np.empty(n, np.uint32),
     )
     return _peel(
-        _Work(g, new_relations(g), new_matrix(g), state, lists, rings, queue, seen, fresh), rank
+        _Work(g, new_relations(g), new_rows(g), state, lists, rings, queue, seen, fresh), rank
     )
 
 
@@ -252,14 +254,16 @@ def _test(work: _Work, v: int, others: Array, n_parents: int, reference: int) ->
     if len(its_siblings) > _MANY_DOUBTS:
         for u in its_siblings:
             doubts += n_fresh if state[u].proof == 2 * reference + 1 else len(others)
-    by_words = doubts > _MANY_DOUBTS * len(others) and choose(work.matrix, work.g, others)
+    by_words, covers = doubts > _MANY_DOUBTS * len(others), True
+    if by_words:
+        choose(work.bits, work.g, others)
     for u in its_siblings:
         doubtful = fresh if state[u].proof == 2 * reference + 1 else others
         if u < state[v].cursor or len(doubtful) == 0:
             continue
         tests += len(doubtful)
-        if by_words:
-            covers = adjacent_to_chosen(work.matrix, u)
+        if by_words and has_row(work.bits, u, _LOOK_UP * len(doubtful)):
+            covers = count_chosen_neighbours(work.bits, u) == len(others) - 1
         elif degree(work.g, u) <= _LOOK_UP * len(doubtful) + _FIRST_LOOK_UP:
             shared = 0
             for x in neighbours(work.g, u):
@@ -269,9 +273,14 @@ def _test(work: _Work, v: int, others: Array, n_parents: int, reference: int) ->
             covers = _adjacent_to_all(work.relations, work.g, u, doubtful)
         if not covers:
             state[v].cursor = u
-            for x in others:  # some will be gone by the next test
-                seen[x] = NONE
-            return False, tests
+            break
+    if by_words:
+        forget(work.bits, others)
+    if not covers:
+        for x in others:  # some will be gone by the next test
+            seen[x] = NONE
+        return False, tests
+
     for i, x in enumerate(others):
         inherits = (n_fresh == 0) & (state[x].proof & 1)
         state[x].proof = 2 * v + ((i >= n_parents) | inherits)
