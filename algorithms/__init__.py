@@ -1,1 +1,1 @@
-"""The graph, its extenders, Meek closures and enumerators, and the checker."""
+"""The graph, and all that is computed from it."""

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pdagbench.algorithms.close.compelled import closed_marks, essential_marks
+from pdagbench.algorithms.close.compelled import essential_marks
 from pdagbench.algorithms.close.meek_rules import apply_rules
+from pdagbench.algorithms.close.through_extension import closure_of
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.extend.auto.routes import auto
 from pdagbench.algorithms.graph.layout import orient
@@ -23,11 +24,9 @@ def _is_cpdag(graph: PDAG) -> bool:
 def _is_closed(graph: PDAG) -> bool:
     if graph.n_arcs == 0 or graph.n_edges == 0:
         return True
-    rank, extendable, _ = auto(graph)
-    if not extendable:
+    if (closed := closure_of(graph).marks) is None:
         return apply_rules(graph)[0].n_edges == graph.n_edges
-    pairs, marks, _ = arrays(graph)
-    return np.array_equal(marks, closed_marks(pairs, marks, rank)[0])
+    return np.array_equal(closed, arrays(graph).marks)
 
 
 CLASSES: dict[str, tuple[str, Callable[[PDAG], bool]]] = {

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from pdagbench.algorithms.close import compelled, meek_rules
+from pdagbench.algorithms.close import meek_rules
+from pdagbench.algorithms.close.through_extension import closure_of
 from pdagbench.algorithms.enumerate.branching import start_meek, start_source
 from pdagbench.algorithms.enumerate.cursor import Enumerator
 from pdagbench.algorithms.enumerate.linear_delay import start_linear
 from pdagbench.algorithms.extend import cardinality, dor_tarsi, kahn, lexicographic, wbl
-from pdagbench.algorithms.extend.auto.routes import auto, route
+from pdagbench.algorithms.extend.auto.routes import route
 from pdagbench.algorithms.graph.layout import Adjacency, Array, Ranking
 from pdagbench.algorithms.graph.pdag import PDAG, arrays, with_marks
 from pdagbench.algorithms.solver import Outcome, Solver, conclude
@@ -51,12 +52,8 @@ def _close_by_rules(graph: PDAG) -> Outcome:
 
 
 def _close_by_extension(graph: PDAG) -> Outcome:
-    rank, extendable, steps = auto(graph)
-    if not extendable:
-        return Outcome(None, None, steps)
-    pairs, marks, _ = arrays(graph)
-    closed, more = compelled.closed_marks(pairs, marks, rank)
-    return Outcome(with_marks(graph, closed), None, steps + more)
+    closed, _, steps = closure_of(graph)
+    return Outcome(None if closed is None else with_marks(graph, closed), None, steps)
 
 
 EXTENDERS = {

@@ -9,10 +9,7 @@ import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph.layout import NONE, Array, Ranking
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    ranked,
-)
+from pdagbench.algorithms.graph.pdag import PDAG, ranked
 
 Entry = TypeVar("Entry")
 

@@ -14,7 +14,7 @@ NETWORKS = (
     "hailfinder", "hepar2", "insurance", "link", "mildew", "munin", "munin1", "munin2",
     "munin3", "munin4", "pathfinder", "pigs", "sachs", "survey", "water", "win95pts",
 )  # fmt: skip
-INSTALL = 'make peers, or pip install ".[peers]" in the checkout'
+INSTALL_PEERS = 'make peers, or pip install ".[peers]" in the checkout'
 
 
 def network(name: str) -> PDAG:
@@ -33,8 +33,8 @@ def _bundled(name: str) -> Path:
     try:
         pgmpy = metadata.distribution("pgmpy")
     except metadata.PackageNotFoundError:
-        raise InputError(f"the networks come with pgmpy; install it with: {INSTALL}") from None
+        raise InputError(f"the networks come with pgmpy; install it: {INSTALL_PEERS}") from None
     path = Path(str(pgmpy.locate_file(f"pgmpy/utils/example_models/{name}.bif.gz")))
     if not path.is_file():
-        raise InputError(f"pgmpy {pgmpy.version} does not ship the network {name}: {INSTALL}")
+        raise InputError(f"pgmpy {pgmpy.version} does not ship the network {name}: {INSTALL_PEERS}")
     return path

@@ -6,7 +6,7 @@ import numpy as np
 
 from pdagbench.algorithms.dispatch import extend
 from pdagbench.algorithms.graph.layout import Array
-from pdagbench.algorithms.graph.pdag import PDAG
+from pdagbench.algorithms.graph.pdag import PDAG, skeleton_of
 from pdagbench.algorithms.verify.refusal import NotExtendableError
 from pdagbench.generators.common import require_count, require_share, stream
 
@@ -35,7 +35,7 @@ def by_extension(g: PDAG) -> PDAG:
 
 def skeleton(g: PDAG) -> PDAG:
     """Make every arc undirected."""
-    return only_arcs(g, np.zeros(g.n_arcs, bool))
+    return skeleton_of(g)
 
 
 def keep_arcs(g: PDAG, p: float, *, seed: int) -> PDAG:

@@ -1,7 +1,8 @@
 """What can be measured, as text."""
 
 from pdagbench.datasets.suites import SUITES
-from pdagbench.harness.registry import INSTALL_PEERS, installed_version, peers
+from pdagbench.generators.networks import INSTALL_PEERS
+from pdagbench.harness.registry import installed_version, peers
 from pdagbench.harness.tasks import TASKS
 
 

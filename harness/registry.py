@@ -8,6 +8,7 @@ from functools import cache
 from importlib import import_module, metadata, util
 
 from pdagbench.algorithms.errors import InputError
+from pdagbench.generators.networks import INSTALL_PEERS
 from pdagbench.harness.entrants import user_code
 from pdagbench.harness.entrants.algorithm import Algorithm
 from pdagbench.harness.entrants.entry import Entry
@@ -15,7 +16,6 @@ from pdagbench.harness.entrants.program import Program
 from pdagbench.harness.kinds import Origin
 from pdagbench.harness.tasks import TASKS
 
-INSTALL_PEERS = 'make peers, or pip install ".[peers]" in the checkout'
 BUILT_IN = {name: a for task in TASKS.values() for name, a in task.built_in.items()}
 
 

@@ -16,6 +16,7 @@ from pdagbench.algorithms.graph.layout import (
     Array,
     accumulate,
     append,
+    is_subset,
 )
 
 
@@ -82,7 +83,7 @@ def _propagate(dag: _Dag, known: _Known, marks: Array, closed: Array) -> int:
         steps, known.exposed[v] = steps + tests, NONE if exposed == NONE else clique[exposed]
         for i in range(len(clique) - 1, exposed, -1):
             p = clique[i]
-            if exposed != NONE and not _is_subset(
+            if exposed != NONE and not is_subset(
                 clique[exposed : exposed + 1], _known_parents(dag, known, p, 0)
             ):
                 known.fixed[p] |= _FIXED
@@ -171,21 +172,6 @@ def _label(pairs: Array, rank: Array) -> _Dag:
             x = mine[-1]
             its, shared = part(tail, begin[x], begin[x + 1]), free[x] - begin[x]
             inherits = shared == 0 or (shared < len(mine) and mine[shared - 1] == its[shared - 1])
-            if inherits and _is_subset(mine[:-1], its):
+            if inherits and is_subset(mine[:-1], its):
                 free[v] = begin[v] + shared
     return _Dag(begin, tail, edge, free)
-
-
-@loop
-def _is_subset(few: Array, many: Array) -> bool:
-    """For ascending arrays. Bisects only where the next entry of `many` is not the one wanted."""
-    low = 0
-    for x in few:
-        high = low if low < len(many) and many[low] >= x else len(many)
-        while low < high:
-            middle = (low + high) >> 1
-            low, high = (middle + 1, high) if many[middle] < x else (low, middle)
-        if low == len(many) or many[low] != x:
-            return False
-        low += 1
-    return True

@@ -41,7 +41,7 @@ from pdagbench.algorithms.graph.relations import (
 )
 
 
-class Draft(NamedTuple):
+class WorkingCopy(NamedTuple):
     """A graph whose undirected edges can be directed, and undirected again."""
 
     g: Adjacency  # as it was at the start
@@ -69,45 +69,45 @@ def close_then_extend(graph: PDAG) -> tuple[PDAG, Ranking]:
 
 
 @kernel
-def new_draft(g: Adjacency, edges: Array) -> Draft:
+def new_copy(g: Adjacency, edges: Array) -> WorkingCopy:
     n = vertex_count(g)
     in_degree = np.empty(n, np.int32)
     for v in range(n):
         in_degree[v] = len(parents(g, v))
     scratch = np.empty(n, np.uint32)
-    return Draft(g, new_relations(g), in_degree, edges, scratch, np.zeros(1, np.int64))
+    return WorkingCopy(g, new_relations(g), in_degree, edges, scratch, np.zeros(1, np.int64))
 
 
 @loop
-def row_of(draft: Draft, v: int) -> Row:
-    return row(draft.relations, draft.g, signed(v))
+def row_of(work: WorkingCopy, v: int) -> Row:
+    return row(work.relations, work.g, signed(v))
 
 
 @routine
-def set_edge(draft: Draft, a: int, b: int, kind: int) -> None:
+def set_edge(work: WorkingCopy, a: int, b: int, kind: int) -> None:
     """Make the sibling b a CHILD of a, or that child a SIBLING again."""
-    relate(row_of(draft, a), b, kind)
-    relate(row_of(draft, b), a, inverse(kind))
-    draft.in_degree[b] += 1 if kind == CHILD else -1
+    relate(row_of(work, a), b, kind)
+    relate(row_of(work, b), a, inverse(kind))
+    work.in_degree[b] += 1 if kind == CHILD else -1
 
 
 @routine
-def close(draft: Draft, undirected: int) -> int:
+def close(work: WorkingCopy, undirected: int) -> int:
     """Apply the rules to the first `undirected` edges. Returns how many stay undirected.
 
     Those come first in `edges` afterwards, and the others follow as (tail, head).
     """
-    edges, thorough = draft.edges, False
+    edges, thorough = work.edges, False
     while True:
         before, e = undirected, 0
         while e < undirected:
             a, b = edges[e, 0], edges[e, 1]
-            if not _is_forced(draft, a, b, thorough):
+            if not _is_forced(work, a, b, thorough):
                 a, b = b, a
-                if not _is_forced(draft, a, b, thorough):
+                if not _is_forced(work, a, b, thorough):
                     e += 1
                     continue
-            set_edge(draft, a, b, CHILD)
+            set_edge(work, a, b, CHILD)
             undirected -= 1
             edges[e, 0], edges[e, 1] = edges[undirected, 0], edges[undirected, 1]
             edges[undirected, 0], edges[undirected, 1] = a, b
@@ -118,54 +118,54 @@ def close(draft: Draft, undirected: int) -> int:
 
 @kernel
 def _apply_rules(g: Adjacency, pairs: Array, marks: Array, edges: Array) -> tuple[Array, bool, int]:
-    draft = new_draft(g, edges)
-    undirected = close(draft, len(draft.edges))
+    work = new_copy(g, edges)
+    undirected = close(work, len(work.edges))
     sound = True
-    for e in range(undirected, len(draft.edges)):
+    for e in range(undirected, len(work.edges)):
         # Had b another parent that is not adjacent to a, rule 1 would ask for b → a.
-        a, b = draft.edges[e, 0], draft.edges[e, 1]
-        if _shared_parents(draft, b, a) < draft.in_degree[b] - 1:
+        a, b = work.edges[e, 0], work.edges[e, 1]
+        if _shared_parents(work, b, a) < work.in_degree[b] - 1:
             sound = False
             break
     closed = marks.copy()
     for e in range(len(marks)):
-        if marks[e] == UNDIRECTED and undirected < len(draft.edges):
-            kind = relation(row_of(draft, pairs[e, 0]), pairs[e, 1])
+        if marks[e] == UNDIRECTED and undirected < len(work.edges):
+            kind = relation(row_of(work, pairs[e, 0]), pairs[e, 1])
             closed[e] = FORWARD if kind == CHILD else BACKWARD if kind == PARENT else UNDIRECTED
-    return closed, sound, draft.steps[0]
+    return closed, sound, work.steps[0]
 
 
 @routine
-def _is_forced(draft: Draft, a: int, b: int, thorough: bool) -> bool:
+def _is_forced(work: WorkingCopy, a: int, b: int, thorough: bool) -> bool:
     """Whether rule 1 or 2 demands a → b or, if `thorough`, rule 3 or 4."""
-    draft.steps[0] += 1
+    work.steps[0] += 1
     if thorough:
-        return bool(draft.in_degree[b]) and _by_rule_3_or_4(draft, a, b)
-    if draft.in_degree[b] and _has_common(draft, a, CHILD, b, PARENT, b):
+        return bool(work.in_degree[b]) and _by_rule_3_or_4(work, a, b)
+    if work.in_degree[b] and _has_common(work, a, CHILD, b, PARENT, b):
         return True
-    return bool(draft.in_degree[a] and _shared_parents(draft, a, b) < draft.in_degree[a])
+    return bool(work.in_degree[a] and _shared_parents(work, a, b) < work.in_degree[a])
 
 
 @loop
-def _by_rule_3_or_4(draft: Draft, a: int, b: int) -> bool:
-    of_a, of_b, count = row_of(draft, a), row_of(draft, b), 0
-    for c in _shorter_list(draft, a, b):
+def _by_rule_3_or_4(work: WorkingCopy, a: int, b: int) -> bool:
+    of_a, of_b, count = row_of(work, a), row_of(work, b), 0
+    for c in _shorter_list(work, a, b):
         if relation(of_a, c) == SIBLING and relation(of_b, c) == PARENT:
-            draft.steps[0] += count
-            if count_leading_neighbours(row_of(draft, c), draft.scratch[:count]) < count:
+            work.steps[0] += count
+            if count_leading_neighbours(row_of(work, c), work.scratch[:count]) < count:
                 return True
-            if _has_common(draft, a, SIBLING, signed(c), PARENT, b):
+            if _has_common(work, a, SIBLING, signed(c), PARENT, b):
                 return True
-            draft.scratch[count] = c
+            work.scratch[count] = c
             count += 1
     return False
 
 
 @routine
-def _has_common(draft: Draft, u: int, to_u: int, v: int, to_v: int, outsider: int) -> bool:
+def _has_common(work: WorkingCopy, u: int, to_u: int, v: int, to_v: int, outsider: int) -> bool:
     """Whether a vertex has these relations to u and v, and none to `outsider` unless that is v."""
-    of_u, of_v, of_outsider = row_of(draft, u), row_of(draft, v), row_of(draft, outsider)
-    for x in _shorter_list(draft, u, v):
+    of_u, of_v, of_outsider = row_of(work, u), row_of(work, v), row_of(work, outsider)
+    for x in _shorter_list(work, u, v):
         is_common = relation(of_u, x) == to_u and relation(of_v, x) == to_v
         if is_common and (outsider == v or relation(of_outsider, x) == STRANGER):
             return True
@@ -173,17 +173,17 @@ def _has_common(draft: Draft, u: int, to_u: int, v: int, to_v: int, outsider: in
 
 
 @routine
-def _shared_parents(draft: Draft, a: int, b: int) -> int:
+def _shared_parents(work: WorkingCopy, a: int, b: int) -> int:
     """How many parents of a are adjacent to b."""
-    of_a, of_b, count = row_of(draft, a), row_of(draft, b), 0
-    for x in _shorter_list(draft, a, b):
+    of_a, of_b, count = row_of(work, a), row_of(work, b), 0
+    for x in _shorter_list(work, a, b):
         count += (relation(of_a, x) == PARENT) & (relation(of_b, x) != STRANGER)
     return count
 
 
 @view
-def _shorter_list(draft: Draft, u: int, v: int) -> Array:
+def _shorter_list(work: WorkingCopy, u: int, v: int) -> Array:
     """A list that holds all common neighbours. Each entry is counted as a step."""
-    shorter = neighbours(draft.g, u if degree(draft.g, u) <= degree(draft.g, v) else v)
-    draft.steps[0] += len(shorter)
+    shorter = neighbours(work.g, u if degree(work.g, u) <= degree(work.g, v) else v)
+    work.steps[0] += len(shorter)
     return shorter

@@ -5,10 +5,11 @@ from numbers import Integral
 
 import numpy as np
 
+from pdagbench.algorithms.close.through_extension import closure_of
 from pdagbench.algorithms.count.parents import list_parent_sets
 from pdagbench.algorithms.count.sampling import start_sampling
 from pdagbench.algorithms.count.shares import forward_shares
-from pdagbench.algorithms.count.sums import close, set_up, total
+from pdagbench.algorithms.count.sums import set_up, total
 from pdagbench.algorithms.enumerate.batches import as_batches, as_graphs
 from pdagbench.algorithms.enumerate.cursor import Cursor
 from pdagbench.algorithms.errors import InputError
@@ -90,11 +91,8 @@ def parent_sets(graph: PDAG, vertex: Hashable) -> Iterator[frozenset[Hashable]]:
     """
     graph = as_pdag(graph)
     v = position(graph, vertex)
-    try:
-        rank, closed = close(graph)
-    except NotExtendableError:
-        return iter(())
-    return list_parent_sets(with_marks(graph, closed), rank, v)
+    closed, rank, _ = closure_of(graph)
+    return iter(()) if closed is None else list_parent_sets(with_marks(graph, closed), rank, v)
 
 
 def _start(graph: PDAG, size: int, seed: "int | np.random.Generator | None") -> Cursor:

@@ -13,7 +13,7 @@ import numpy as np
 from pdagbench.algorithms.compiled import kernel, loop, routine
 from pdagbench.algorithms.count.tree import Tree, children_of, separator, vertices_of
 from pdagbench.algorithms.errors import GraphError
-from pdagbench.algorithms.graph.layout import NONE, Array
+from pdagbench.algorithms.graph.layout import NONE, Array, is_subset
 
 # The limit, in steps of a few nanoseconds. A term, and an arc within its block, cost Python's time.
 _STEPS, _STEPS_PER_EDGE, _PYTHON_STEPS = 500_000_000, 500, 100
@@ -113,23 +113,12 @@ def _walk(
                 steps += 1
                 if tree.size[child] <= len(known):
                     break
-                if bits & ~sketch[child] or not _holds(vertices_of(tree, child), known):
+                if bits & ~sketch[child] or not is_subset(known, vertices_of(tree, child)):
                     continue
             node[count], above[count] = child, t
             count += 1
         t += 1
     return count, steps
-
-
-@loop
-def _holds(many: Array, few: Array) -> bool:
-    """For ascending arrays."""
-    found = 0
-    for v in many:
-        if found == len(few) or v > few[found]:
-            break
-        found += v == few[found]
-    return found == len(few)
 
 
 _OUTSIDE, _IN_BLOCK, _IN_SEPARATOR = range(3)

@@ -12,12 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.close.compelled import closed_marks
+from pdagbench.algorithms.close.through_extension import closure_of
 from pdagbench.algorithms.compiled import kernel, loop
 from pdagbench.algorithms.count.orders import Block, blocks_with_arcs
 from pdagbench.algorithms.count.pieces import Terms, list_terms
 from pdagbench.algorithms.count.tree import Tree, clique_tree
-from pdagbench.algorithms.extend.auto.routes import auto
 from pdagbench.algorithms.graph.layout import NONE, Array
 from pdagbench.algorithms.graph.pdag import PDAG, arrays
 from pdagbench.algorithms.verify.refusal import NotExtendableError
@@ -37,17 +36,10 @@ class Sums(NamedTuple):
     blocks: dict[int, Block]  # by term, where they have arcs
 
 
-def close(graph: PDAG) -> tuple[Array, Array]:
-    """A topological order of an extension, and the closure's marks. Or NotExtendableError."""
-    rank, extendable, _ = auto(graph)
-    if not extendable:
-        raise NotExtendableError(graph)
-    pairs, marks, _ = arrays(graph)
-    return rank, closed_marks(pairs, marks, rank)[0] if graph.n_arcs else marks
-
-
 def set_up(graph: PDAG) -> Sums:
-    rank, closed = close(graph)
+    closed, rank, _ = closure_of(graph)
+    if closed is None:
+        raise NotExtendableError(graph)
     tree = clique_tree(arrays(graph).pairs, closed, rank)
     terms = list_terms(tree)
 

@@ -9,9 +9,7 @@ from pdagbench.algorithms.enumerate.cursor import Cursor
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph.layout import Array
 from pdagbench.algorithms.graph.listed import BYTES_PER_ARC, Listing
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-)
+from pdagbench.algorithms.graph.pdag import PDAG
 
 _BATCH_BYTES = 1 << 18
 _MAX_BATCH_BYTES = 1 << 32

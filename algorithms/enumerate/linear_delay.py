@@ -14,10 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdagbench.algorithms.close.compelled import closed_marks
+from pdagbench.algorithms.close.through_extension import closure_of
 from pdagbench.algorithms.compiled import kernel, loop, part, routine, unsigned, view
 from pdagbench.algorithms.enumerate.cursor import Cursor
-from pdagbench.algorithms.extend.auto.routes import auto
 from pdagbench.algorithms.graph.buckets import buckets
 from pdagbench.algorithms.graph.layout import (
     BACKWARD,
@@ -29,10 +28,7 @@ from pdagbench.algorithms.graph.layout import (
     accumulate,
     index,
 )
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    arrays,
-)
+from pdagbench.algorithms.graph.pdag import PDAG, arrays
 
 # One for each end of an edge within a bucket.
 _LINK = np.dtype(
@@ -97,13 +93,11 @@ class _Walk(NamedTuple):
 
 def start_linear(graph: PDAG) -> Cursor:
     """The set-up is the Meek closure, in O(Δm)."""
-    rank, extendable, steps = auto(graph)
-    if not extendable:
+    closed, _, steps = closure_of(graph)
+    if closed is None:
         return Cursor(steps)
     pairs, marks, _ = arrays(graph)
-    closed, more = closed_marks(pairs, marks, rank)
-    walk = _new_walk(len(rank), pairs, marks, closed)
-    return Cursor(steps + more, _advance, walk)
+    return Cursor(steps, _advance, _new_walk(graph.n_vertices, pairs, marks, closed))
 
 
 @kernel

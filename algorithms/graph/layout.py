@@ -154,6 +154,21 @@ def accumulate(counts: Array) -> None:
         counts[i] += counts[i - 1]
 
 
+@loop
+def is_subset(few: Array, many: Array) -> bool:
+    """For ascending arrays. Bisects only where the next entry of `many` is not the one wanted."""
+    low = 0
+    for x in few:
+        high = low if low < len(many) and many[low] >= x else len(many)
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (middle + 1, high) if many[middle] < x else (low, middle)
+        if low == len(many) or many[low] != x:
+            return False
+        low += 1
+    return True
+
+
 @kernel
 def index(n: int, pairs: Array, marks: Array) -> Adjacency:
     """Group the edges by vertex."""

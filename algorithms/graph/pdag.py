@@ -310,6 +310,10 @@ def with_marks(graph: PDAG, marks: Array, n_edges: int | None = None) -> PDAG:
     return PDAG(graph._names, graph._pairs, marks, n_edges)
 
 
+def skeleton_of(graph: PDAG) -> PDAG:
+    return with_marks(graph, np.full_like(graph._marks, UNDIRECTED), len(graph._marks))
+
+
 def with_names(graph: PDAG, known: Names) -> PDAG:
     return PDAG(known, graph._pairs, graph._marks, graph._n_edges, graph._arrays)
 

@@ -3,14 +3,8 @@
 import numpy as np
 
 from pdagbench.algorithms.compiled import kernel
-from pdagbench.algorithms.graph.layout import (
-    NONE,
-    UNDIRECTED,
-    Adjacency,
-    children,
-    vertex_count,
-)
-from pdagbench.algorithms.graph.pdag import PDAG, arrays, marks_of, with_marks
+from pdagbench.algorithms.graph.layout import NONE, Adjacency, children, vertex_count
+from pdagbench.algorithms.graph.pdag import PDAG, arrays, skeleton_of
 from pdagbench.algorithms.repair.ordering import count_triangles
 
 
@@ -30,8 +24,7 @@ def _forced_v_structures(graph: PDAG) -> int:
     before = np.arange(len(ends)) - np.searchsorted(ends, ends)
     prices = np.sort(np.where(before < given[ends], 0, before))
     pairs = int(prices[: len(ends) // 2].sum())
-    skeleton = with_marks(graph, np.full_like(marks_of(graph), UNDIRECTED))
-    return pairs and max(pairs - count_triangles(arrays(skeleton).adjacency), 0)
+    return pairs and max(pairs - count_triangles(arrays(skeleton_of(graph)).adjacency), 0)
 
 
 @kernel

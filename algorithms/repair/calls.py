@@ -12,7 +12,7 @@ from pdagbench.algorithms.errors import InputError
 from pdagbench.algorithms.extend.auto.routes import eliminate
 from pdagbench.algorithms.extend.kahn import ts
 from pdagbench.algorithms.graph import names
-from pdagbench.algorithms.graph.layout import BACKWARD, NONE, UNDIRECTED, Array, runs_of
+from pdagbench.algorithms.graph.layout import BACKWARD, NONE, Array, runs_of
 from pdagbench.algorithms.graph.pdag import (
     PDAG,
     arrays,
@@ -20,7 +20,7 @@ from pdagbench.algorithms.graph.pdag import (
     induced,
     marks_of,
     ranked,
-    with_marks,
+    skeleton_of,
 )
 from pdagbench.algorithms.knowledge.calls import KnowledgeError, fitting
 from pdagbench.algorithms.knowledge.statements import Arcs, Tiers, directed, resolve
@@ -91,12 +91,12 @@ def repair(
     entries = resolve(graph, required, forbidden, tiers)
     if (fits := fitting(graph, entries)) is not None:
         return Repair(extend(fits), 0, 0, graph)
-    skeleton = with_marks(graph, np.full_like(marks_of(graph), UNDIRECTED))
+    skeleton = skeleton_of(graph)
     stated = _acyclic(skeleton, entries)
     if stated is None:
         raise KnowledgeError(skeleton, entries, _acyclic)
     # A potential sink can go last at no cost, unless the knowledge says otherwise.
-    rank = np.full(graph.n_vertices, NONE, np.int32) if len(entries) else eliminate(graph)[0][0]
+    rank = np.full(graph.n_vertices, NONE, np.int32) if len(entries) else eliminate(graph)[0]
     core = np.flatnonzero(rank == NONE)
     best = fewest_faults(induced(graph, core), induced(stated, core), seconds)
     rank[core] = best.rank - len(core)

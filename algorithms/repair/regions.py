@@ -31,19 +31,19 @@ class Ordering(NamedTuple):
 
 def fewest_faults(graph: PDAG, stated: PDAG, seconds: float) -> Ordering:
     """The best order that follows the arcs of `stated`. The solver gets `seconds` in all."""
-    search = _Search(graph, stated, seconds)
-    best = search.round()
-    while best.lower_bound < best.faults and search.has_new_regions and search.has_time():
-        found = search.round()
+    rounds = _Rounds(graph, stated, seconds)
+    best = rounds.next()
+    while best.lower_bound < best.faults and rounds.has_new_regions and rounds.has_time():
+        found = rounds.next()
         bound = max(best.lower_bound, found.lower_bound)
         best = (found if found.faults < best.faults else best)._replace(lower_bound=bound)
     if best.lower_bound == best.faults:
         return best
-    rank, saved = sift(search.g, search.must, best.rank, best.faults - best.lower_bound)
+    rank, saved = sift(rounds.g, rounds.must, best.rank, best.faults - best.lower_bound)
     return Ordering(rank, best.faults - saved, best.lower_bound)
 
 
-class _Search:
+class _Rounds:
     def __init__(self, graph: PDAG, stated: PDAG, seconds: float) -> None:
         self.graph, self.allowed = graph, marks_of(stated)
         self.pairs, self.marks, self.g = arrays(graph)
@@ -57,7 +57,7 @@ class _Search:
     def has_time(self) -> bool:
         return self.seconds > 0
 
-    def round(self) -> Ordering:
+    def next(self) -> Ordering:
         """Draw the regions, order each greedily, and let the solver improve on that."""
         self.has_new_regions = False
         region = _regions(with_marks(self.graph, self.leads))

@@ -20,13 +20,13 @@ _COST_OF_A_TRY = 2_000
 
 def stuck_vertices(graph: PDAG) -> Array | None:
     """The positions that remain when no potential sink does; None if the graph is extendable."""
-    (rank, extendable, _), _ = eliminate(graph)
+    rank, extendable, _ = eliminate(graph)
     return None if extendable else np.flatnonzero(rank == NONE)
 
 
 def obstruction(graph: PDAG) -> PDAG | None:
     """An induced subgraph without an extension, if any. Up to 100 vertices, it needs them all."""
-    (rank, extendable, _), _ = eliminate(graph)
+    rank, extendable, _ = eliminate(graph)
     if extendable:
         return None
     kept = np.sort(_seed(graph, rank == NONE))

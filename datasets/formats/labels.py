@@ -8,11 +8,7 @@ from typing import Any
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph.marks import ARROW
 from pdagbench.algorithms.graph.names import distinct
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    reordered,
-    with_names,
-)
+from pdagbench.algorithms.graph.pdag import PDAG, reordered, with_names
 from pdagbench.datasets.cells import as_text, from_text
 
 _INTEGER = "(?:0|-?[1-9][0-9]{0,17})"

@@ -20,10 +20,7 @@ from pdagbench.algorithms.graph.layout import (
     siblings,
     vertex_count,
 )
-from pdagbench.algorithms.graph.pdag import (
-    PDAG,
-    arrays,
-)
+from pdagbench.algorithms.graph.pdag import PDAG, arrays
 from pdagbench.datasets.formats import labels, text
 from pdagbench.datasets.formats.record import Format
 from pdagbench.datasets.formats.text import byte, number_at

@@ -18,10 +18,16 @@ SIZE = 24
 _UNTIMED_S = 600
 _PROGRAM_S = 20  # a program that forgets to flush its output should not cost ten minutes
 _GRACE_S = 0.05  # a call that ends this little too late is reported by the worker itself
+_WHILE = " while "
 
 
 class Phase(IntEnum):
     IDLE, STARTING, LOADING, PREPARING, COMPILING, RUNNING, CHECKING = range(7)
+
+
+def is_of_timed_call(detail: str) -> bool:
+    """Whether a fault that `Deadline.describe` has put into words came in the timed call."""
+    return _WHILE not in detail
 
 
 class Deadline:
@@ -72,7 +78,7 @@ class Deadline:
     def describe(self, cause: str) -> str:
         """The cause of a fault, and the phase unless that is the timed call."""
         phase = self.phase
-        return cause if phase == Phase.RUNNING else f"{cause} while {phase.name.lower()}"
+        return cause if phase == Phase.RUNNING else f"{cause}{_WHILE}{phase.name.lower()}"
 
     def _seconds(self, phase: Phase) -> float:
         if phase == Phase.RUNNING:

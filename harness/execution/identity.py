@@ -79,8 +79,7 @@ def _behaviour(algorithm: Algorithm) -> list[object]:
 
 
 def _describe(algorithm: Algorithm, origin: Origin, code: str) -> Entrant:
-    if (task := TaskName(algorithm.task)) not in TASKS:
-        raise InputError(f"there is no task {task}")
+    task = TaskName(algorithm.task)
     try:
         parameters = msgspec.json.decode(msgspec.json.encode(dict(algorithm.parameters)))
     except TypeError as error:

@@ -8,6 +8,7 @@ import numpy as np
 from pdagbench.algorithms.graph.layout import Array
 from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.algorithms.verify.refusal import NotExtendableError
+from pdagbench.datasets.formats.edges import as_arcs
 from pdagbench.harness.entrants.algorithm import Call
 
 
@@ -17,8 +18,7 @@ def pairs(rows: Array) -> list[tuple[int, int]]:
 
 def both_ways(graph: PDAG) -> list[tuple[int, int]]:
     """The arcs as pairs of positions, with an undirected edge as two opposite arcs."""
-    edges = graph.edge_array()
-    return pairs(np.vstack((graph.arc_array(), edges, edges[:, ::-1])))
+    return pairs(as_arcs(graph))
 
 
 def as_graph(graph: PDAG, arcs: Iterable[Any]) -> PDAG:

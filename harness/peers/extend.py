@@ -52,13 +52,17 @@ def _pyagrum(graph: PDAG) -> Call:
     return refusing(pyagrum.InvalidDirectedCycle, call)
 
 
-def _pybnesian(graph: PDAG) -> Call:
+def as_pybnesian(graph: PDAG) -> Any:
     from pybnesian import PartiallyDirectedGraph
 
     names = [str(v) for v in range(graph.n_vertices)]
     arcs = [(names[u], names[v]) for u, v in pairs(graph.arc_array())]
     edges = [(names[u], names[v]) for u, v in pairs(graph.edge_array())]
-    return refusing(ValueError, PartiallyDirectedGraph(names, arcs, edges).to_dag)
+    return PartiallyDirectedGraph(names, arcs, edges)
+
+
+def _pybnesian(graph: PDAG) -> Call:
+    return refusing(ValueError, as_pybnesian(graph).to_dag)
 
 
 def _andrey(graph: PDAG) -> Call:

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from pdagbench.algorithms.errors import InvalidExtensionError
-from pdagbench.algorithms.graph.layout import UNDIRECTED
-from pdagbench.algorithms.graph.pdag import PDAG, marks_of, reordered, with_marks
+from pdagbench.algorithms.graph.pdag import PDAG, reordered, skeleton_of
 from pdagbench.algorithms.repair.calls import Repair, repair
 from pdagbench.algorithms.verify.checker import check
 from pdagbench.harness.entrants.algorithm import Algorithm, Refusal
@@ -77,8 +76,7 @@ def count_faults(graph: PDAG, dag: PDAG) -> int:
 
 
 def _check_is_dag_on_skeleton(graph: PDAG, dag: PDAG) -> None:
-    theirs, ours = (with_marks(g, np.full_like(marks_of(g), UNDIRECTED)) for g in (dag, graph))
-    if theirs != ours:
+    if skeleton_of(dag) != skeleton_of(graph):
         raise InvalidExtensionError("the result has other vertices or edges than the graph")
     check(dag, dag)
 

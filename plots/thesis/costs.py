@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from pdagbench.harness.execution.deadline import is_of_timed_call
 from pdagbench.harness.kinds import Status
 
 RUNS = 1000
@@ -47,8 +48,8 @@ class Costs:
 
 def times(rows: pd.DataFrame, timeout_s: float) -> Costs:
     """A simulated run repeats each time with the noise seen within this run, and between runs."""
-    # Time that ran out "while" something else was done says nothing about the call.
-    bounded = (rows["status"] == Status.TIMEOUT) & ~rows["detail"].str.contains(" while ", na=False)
+    in_call = rows["detail"].fillna("").map(is_of_timed_call).astype(bool)
+    bounded = (rows["status"] == Status.TIMEOUT) & in_call
     rows = rows[(rows["status"] == Status.OK) | bounded].sort_values(["instance", "algorithm"])
     rng = np.random.default_rng(0)
     names, _ = pd.factorize(rows["algorithm"])

@@ -15,12 +15,7 @@ from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.compare import Finding
 from pdagbench.harness.gate import built_in as gate
 from pdagbench.harness.gate import times as gate_times
-from pdagbench.harness.gate.base import (
-    BASELINE,
-    check_out,
-    find_bases,
-    packages,
-)
+from pdagbench.harness.gate.base import BASELINE, check_out, find_bases, packages
 from pdagbench.harness.gate.git import NoBaseError, export
 from pdagbench.harness.gate.settings import SETTINGS, accepted_since
 from pdagbench.harness.gate.steps import judge_steps, read_baseline, write_baseline

@@ -12,6 +12,7 @@ import pdagbench as pb
 from pdagbench.generators import families
 from pdagbench.generators.chordal import subtree_graph
 from pdagbench.generators.networks import network
+from pdagbench.harness.peers.adapting import both_ways
 
 EXTENSION_SIZES = (5, 10, 15, 30, 100, 300, 3000)
 NETWORKS = ("cancer", "asia", "alarm", "pathfinder", "andes", "link", "munin")
@@ -81,9 +82,7 @@ def _class_of(sample: Sample) -> pb.PDAG:
 
 @cache
 def _both_ways(sample: Sample) -> list:
-    graph = _class_of(sample)
-    edges = graph.edge_array()
-    return list(map(tuple, np.vstack((graph.arc_array(), edges, edges[:, ::-1])).tolist()))
+    return both_ways(_class_of(sample))
 
 
 def _for_each_dag(measure: Callable[[Job, Sample], Reading], job: Job) -> Measure:

@@ -24,9 +24,9 @@ def auto(graph: PDAG) -> Ranking:
     return route(graph)[0]
 
 
-def eliminate(graph: PDAG) -> tuple[Ranking, Array | None]:
+def eliminate(graph: PDAG) -> Ranking:
     """Remove potential sinks until none is left. What remains has the rank NONE."""
-    return route(graph, find_stuck=True)
+    return route(graph, find_stuck=True)[0]
 
 
 def route(graph: PDAG, find_stuck: bool = False) -> tuple[Ranking, Array | None]:
