@@ -1,6 +1,7 @@
 """How each task's times grow with size, and those of extension with the share of v-structures."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,7 @@ from pdagbench.plots.statistics import by_size, power_law, worst_tenfold
 MEMORY = Measure("peak_bytes", "Memory")
 STEEPEST = 1e6  # a larger factor is a cliff, and its digits say nothing
 _ACROSS = 4  # panels
+_MIB = 2**20
 # The files of the other tasks have the task's name.
 _FILES = {"extend": ("scale", "dataset"), "enumerate": ("delay", "enumerate-graphs")}
 
@@ -35,14 +37,14 @@ _FILES = {"extend": ("scale", "dataset"), "enumerate": ("delay", "enumerate-grap
 def blocks(rows: pd.DataFrame, name: str, task: Task) -> Iterator[Block]:
     """Of one task's rows: the series against their size, and the graphs that no figure has."""
     of_series, of_rest = _FILES.get(name, (name, f"{name}-graphs"))
-    series = rows[(rows["series"] != "") & (rows["origin"] != Origin.PEER)]
+    series = rows[rows["series"] != ""]
     if len(series):
         notes = f"{task.caption} A timeout skips the larger graphs of its series.".strip()
         title = f"{task.title} against size"
         yield _picture(series, "series", task.measures, of_series, title, notes)
         yield from _exponents(series, task, f"{of_series}-exponents")
-    if (series["peak_bytes"] > 0).any():
-        notes = "What one call adds to the memory of its process; nothing is drawn for 0."
+    if (series["peak_bytes"] > _MIB).any():
+        notes = "What one call adds to the memory of its process. Values below 1 MiB are rough."
         title = f"{task.title}: memory against size"
         untimed = series.assign(disturbed=False)
         yield _picture(untimed, "series", [MEMORY], f"{of_series}-memory", title, notes)
@@ -90,7 +92,8 @@ def _against_size(rows: pd.DataFrame, by: str, measures: Sequence[Measure]) -> F
     if len(measures) > 1:
         figure, axes = new_figure(len(panels) * len(measures), len(measures), 1.6, sharey="col")
     else:
-        figure, axes = new_figure(len(panels), _ACROSS if by == "series" else 2, 2.1, sharey="all")
+        lines = ceil(len(panels) / (_ACROSS if by == "series" else 2))
+        figure, axes = new_figure(len(panels), ceil(len(panels) / lines), 2.1, sharey="all")
     for place, (column, heading) in enumerate(measures):
         unit, symbol = _unit(rows, column)
         own = axes[place :: len(measures)]
@@ -108,7 +111,7 @@ def _against_size(rows: pd.DataFrame, by: str, measures: Sequence[Measure]) -> F
 
 def _unit(rows: pd.DataFrame, column: str) -> tuple[float, str]:
     if column == MEMORY.column:
-        return 2**-20, "MiB"
+        return 1 / _MIB, "MiB"
     return (US, "µs") if MS * rows[column].max() < 1 else (MS, "ms")
 
 

@@ -69,7 +69,6 @@ def peers(rows: pd.DataFrame) -> Iterator[Table]:
     shown = show(
         data,
         peer=("Peer", str),
-        task=("Task", str),
         against=("Against", str),
         graphs=("Graphs", count),
         wrong=("Wrong", count),
@@ -83,6 +82,7 @@ def peers(rows: pd.DataFrame) -> Iterator[Table]:
     )
     caption = (
         "The peer's time over ours, on the graphs that both answered correctly; above 1, ours wins."
+        " “The fastest” takes the best peer on each graph."
         " Both sides end with the same kind of result, and there is no ratio if the run has no such"
         f" algorithm of ours. Large graphs have {LARGE:,} vertices or more. The mean is geometric,"
         " and the worst is our smallest lead. Where the number of DAGs may differ, times are for"
@@ -107,7 +107,7 @@ def _comparisons(rows: pd.DataFrame, task: Task) -> Iterator[dict[str, object]]:
         for peer, own in theirs.groupby("algorithm", observed=True):
             yield {"peer": peer, "against": against} | _endings(own) | _speed(own, ours)
         if theirs["algorithm"].nunique() > 1:
-            yield {"peer": "the fastest on each graph", "against": against} | _speed(theirs, ours)
+            yield {"peer": "the fastest", "against": against} | _speed(theirs, ours)
 
 
 def _endings(rows: pd.DataFrame) -> dict[str, object]:

@@ -5,7 +5,7 @@ from itertools import combinations, compress
 
 import pandas as pd
 
-from pdagbench.plots.content import Table, count, factor, show
+from pdagbench.plots.content import ABSENT, Table, count, factor, show
 from pdagbench.plots.style import BUILT_IN
 from pdagbench.plots.thesis.costs import Costs
 from pdagbench.plots.thesis.findings import SLOWER
@@ -28,15 +28,13 @@ def agreement(evidence: Evidence) -> Table:
         {"pair": pair} | {key: counts[key] for key in ("clear", *OURS)}
         for pair, counts in pairs.items()
     )
-    shares = data.assign(**{f"{way}_share": data[way] / data["clear"] for way in OURS})
+    shares = data.assign(**{way: list(map(_share, data[way], data["clear"])) for way in OURS})
     shown = show(
         shares,
         pair=("Algorithms", str),
         clear=("Clear cases", count),
-        time=("Same order in our times", count),
-        time_share=("Share", "{:.0%}".format),
-        steps=("Same order in our steps", count),
-        steps_share=("Their share", "{:.0%}".format),
+        time=("Same order in our times", str),
+        steps=("Same order in our steps", str),
     )
     caption = (
         f"A clear case is a graph of the figures on which the original takes at least"
@@ -44,6 +42,10 @@ def agreement(evidence: Evidence) -> Table:
         " measured both."
     )
     return Table("agreement", "Agreement on the order of the algorithms", caption, data, shown)
+
+
+def _share(same: int, clear: int) -> str:
+    return f"{same} ({same / clear:.0%})" if clear else ABSENT
 
 
 def _count(evidence: Evidence, slow: str, fast: str) -> Counter[str]:
