@@ -9,7 +9,7 @@ INSTALLED := .venv/installed
 # puts a folder of links on the path, in the shape of the installed package.
 LINKS := .venv/src/pdagbench
 LINKED := $(filter-out %/__pycache__,$(wildcard api/*)) algorithms generators datasets harness plots
-IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 13))' 2>/dev/null
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
 .PHONY: install peers dataset bench figures test lint regress baseline speed
@@ -31,9 +31,9 @@ $(INSTALLED): pyproject.toml constraints.txt
 		trap 'rm -rf .venv' EXIT; trap 'exit 130' INT TERM; \
 		$(PYTHON) -m venv --clear .venv && $(PIP_INSTALL) ".[dev]" && trap - EXIT; \
 	else \
-		echo "pdagbench needs Python 3.11 or newer, and $(PYTHON) is" \
+		echo "pdagbench needs Python 3.13 or newer, and $(PYTHON) is" \
 			"$$(command -v $(PYTHON) >/dev/null && $(PYTHON) --version 2>&1 || echo missing)." >&2; \
-		echo "Install one and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.11" >&2; \
+		echo "Install one and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.15" >&2; \
 		exit 2; \
 	fi
 	@touch $@

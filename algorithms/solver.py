@@ -3,15 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph.layout import NONE, Array, Ranking
 from pdagbench.algorithms.graph.pdag import PDAG, ranked
-
-Entry = TypeVar("Entry")
 
 
 class Outcome(NamedTuple):
@@ -45,7 +43,7 @@ def conclude(graph: PDAG, ranking: Ranking, leaves_stuck: bool = False) -> Outco
     return Outcome(None, np.flatnonzero(rank == NONE) if leaves_stuck else None, steps)
 
 
-def choose(table: Mapping[str, Entry], name: str) -> Entry:
+def choose[Entry](table: Mapping[str, Entry], name: str) -> Entry:
     """The entry of that name."""
     if name not in table:
         raise GraphError(f"unknown algorithm {name!r}; choose one of {', '.join(table)}")

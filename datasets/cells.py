@@ -26,14 +26,9 @@ def as_markdown(value: object) -> str:
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """The rows as CSV, each ending in a line feed."""
-    return "".join(map(_csv_line, rows))
-
-
-def _csv_line(row: Iterable[object]) -> str:
-    # Before Python 3.13, a carriage return in a cell is quoted only if the lines end in one.
-    line = io.StringIO()
-    csv.writer(line, lineterminator="\r\n").writerow(row)
-    return line.getvalue().removesuffix("\r\n") + "\n"
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def _needs_guard(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import sys
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache
@@ -33,6 +34,20 @@ def installed_version(package: str) -> str | None:
         return None
 
 
+def available(names: Iterable[str]) -> list[str]:
+    """A group without its missing peers, since not all have a build for each Python.
+
+    If it has no other peer, they stay, so that `entry` says how to install them.
+    """
+    names = list(names)
+    wanted = [name for name in names if name in peers()]
+    missing = [name for name in wanted if installed_version(peers()[name].package) is None]
+    if len(missing) in (0, len(wanted)):
+        return names
+    print(f"Not installed, and so left out: {', '.join(missing)}.", file=sys.stderr)
+    return [name for name in names if name not in missing]
+
+
 def origin(entry: Entry) -> Origin:
     if entry.is_python or entry.is_program:
         return Origin.USER if entry.is_python else Origin.PROGRAM
@@ -57,7 +72,10 @@ def entry(spec: str | Entry) -> Entry:
     if given.parameters:
         raise InputError(f"{given.spec} takes no parameters")
     if (package := load(given).package) and installed_version(package) is None:
-        raise InputError(f"{given.spec} needs {package}; install the peers with: {INSTALL_PEERS}")
+        raise InputError(
+            f"{given.spec} needs {package}; install the peers with: {INSTALL_PEERS}."
+            " docs/peers.md names those that need an older Python"
+        )
     return given
 
 
@@ -75,7 +93,8 @@ def select(specs: Iterable[str | Entry], tasks: Collection[str]) -> list[Entry]:
         given = Entry(spec) if isinstance(spec, str) else spec
         members = [given]
         if given.spec in groups:
-            members = [Entry(name) for name, a in groups[given.spec].items() if a.task in tasks]
+            names = (name for name, a in groups[given.spec].items() if a.task in tasks)
+            members = list(map(Entry, available(names)))
         for member in map(entry, members):
             known = chosen.setdefault(member.name, member)
             if known.path != member.path or len({known.label, member.label} - {""}) > 1:

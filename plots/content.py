@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 ABSENT = "–"
 DISTURBED = "†"
-Column: TypeAlias = tuple[str, Callable[[Any], str]]  # a heading, and how to write a value
+type Column = tuple[str, Callable[[Any], str]]  # a heading, and how to write a value
 
 
 @dataclass(frozen=True)

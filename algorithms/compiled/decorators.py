@@ -15,15 +15,13 @@ from functools import cached_property, partial, update_wrapper
 from pathlib import Path
 from time import thread_time
 from types import CodeType, FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 from pdagbench.algorithms.compiled import cache, uncompiled
 from pdagbench.algorithms.compiled.fingerprint import fingerprint
 from pdagbench.algorithms.errors import InputError
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Casts for kernels. An unsigned index spares Numba's test for a negative one. A signed value keeps
 # a variable an integer, where Numba would make a float of one that is assigned both kinds.
@@ -42,12 +40,12 @@ class Compile(StrEnum):
     NEVER = "never"
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """An entry point, which Python may call."""
     return cast(Function, _Kernel(function, _nrt=True, nogil=True))
 
 
-def loop(function: Function) -> Function:
+def loop[Function: Callable[..., Any]](function: Function) -> Function:
     """A hot helper, compiled into its callers.
 
     It counts no references, so it cannot allocate, and any array in its result must be a `part`.
@@ -55,12 +53,12 @@ def loop(function: Function) -> Function:
     return cast(Function, _Kernel(function, _nrt=False, forceinline=True))
 
 
-def routine(function: Function) -> Function:
+def routine[Function: Callable[..., Any]](function: Function) -> Function:
     """Like `loop`, but a real call: for a helper too long or too rare to copy into each caller."""
     return cast(Function, _Kernel(function, _nrt=False))
 
 
-def view(function: Function) -> Function:
+def view[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper that returns a `part`. Numba lets no `loop` return a new array."""
     return cast(Function, _Kernel(function, _nrt=True, forceinline=True))
 

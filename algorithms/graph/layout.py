@@ -12,19 +12,19 @@ Vertices are unsigned, which spares every look-up Numba's test for a negative in
 """
 
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdagbench.algorithms.compiled import kernel, loop, part, prefetch, signed, unsigned, view
 
-Array: TypeAlias = NDArray[Any]
-Records: TypeAlias = Any  # a structured array, or one entry: kernels read fields as attributes
-Adjacency: TypeAlias = tuple[Array, Array]
+type Array = NDArray[Any]
+type Records = Any  # a structured array, or one entry: kernels read fields as attributes
+type Adjacency = tuple[Array, Array]
 # What an extender finds: a rank for each vertex, by which `orient` directs the edges; whether
 # there is an extension; and the number of steps.
-Ranking: TypeAlias = tuple[Array, bool, int]
+type Ranking = tuple[Array, bool, int]
 
 FORWARD, BACKWARD, UNDIRECTED = 1, 2, 3
 NONE = -1

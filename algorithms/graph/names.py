@@ -8,15 +8,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from itertools import count
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from pdagbench.algorithms.errors import GraphError
 from pdagbench.algorithms.graph.layout import MAX_VERTICES, Array
 
-Names: TypeAlias = tuple[Hashable, ...] | range
-Pair: TypeAlias = tuple[Hashable, Hashable]
+type Names = tuple[Hashable, ...] | range
+type Pair = tuple[Hashable, Hashable]
 
 _SETS = (set, frozenset)
 _POSITION = np.dtype(np.uint32)

@@ -5,7 +5,7 @@ most 32 bytes for each neighbour, and otherwise a hash table. So a test takes ex
 time, and all rows together take O(n + m) space.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ STRANGER, PARENT, SIBLING, CHILD = 0, 1, 2, 3
 _SHORT = 256  # a list that is scanned faster than a row is made and read
 
 # The pool from the row's start on, and its number of hash slots (0 in a row of bits).
-Row: TypeAlias = tuple[Array, int]
+type Row = tuple[Array, int]
 
 
 class Relations(NamedTuple):

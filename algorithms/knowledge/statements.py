@@ -1,7 +1,7 @@
 """What a user knows, as the directions that it rules out on a graph's edges."""
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from pdagbench.algorithms.graph import names
 from pdagbench.algorithms.graph.layout import BACKWARD, FORWARD, NONE, UNDIRECTED, Array
 from pdagbench.algorithms.graph.pdag import PDAG, arrays, marks_of, position, with_marks
 
-Arcs: TypeAlias = Iterable[Collection[Hashable]]
-Tiers: TypeAlias = Iterable[Iterable[Hashable]]
+type Arcs = Iterable[Collection[Hashable]]
+type Tiers = Iterable[Iterable[Hashable]]
 
 KINDS = ("required", "forbidden", "tiers")
 _REQUIRED, _FORBIDDEN, _TIERS = range(3)

@@ -11,14 +11,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations, pairwise
 from time import monotonic
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pdagbench.algorithms.errors import MachineError
 from pdagbench.algorithms.graph.layout import BACKWARD, FORWARD, UNDIRECTED
 
-Arc: TypeAlias = tuple[int, int]
+type Arc = tuple[int, int]
 
 # A region with more pairs of touching edges, or more faults in its greedy order, is not tried:
 # the program would take seconds to set up, or its proof would be far beyond the default budget.

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pdagbench.algorithms.graph.picture import Legend
     from pdagbench.datasets.formats import GraphFile
 
-Command: TypeAlias = Callable[..., None]
+type Command = Callable[..., None]
 
 FILE = click.Path(path_type=Path, allow_dash=True, readable=False)
 

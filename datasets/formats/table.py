@@ -4,7 +4,7 @@ The `csv` module makes a string of every cell, which is several times slower tha
 importing pandas would take longer than the rest of a small command.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,7 @@ _STATE = np.dtype(
     ]
 )
 
-_Key: TypeAlias = tuple[Any, Any]  # two unsigned words
+type _Key = tuple[Any, Any]  # two unsigned words
 
 
 class Table(NamedTuple):

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from itertools import batched
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import NamedTuple
@@ -124,7 +125,7 @@ def identify(entries: Iterable[Entry], timeout: float) -> Identities:
     groups = [group for group in groups if group]
     found: dict[str, Identity] = {}
     at_once = min(len(machine.cores()), _MAX_STARTING)
-    for batch in (groups[first : first + at_once] for first in range(0, len(groups), at_once)):
+    for batch in batched(groups, at_once, strict=False):
         with ExitStack() as stack:
             workers = [stack.enter_context(Worker(Confinement(timeout))) for _ in batch]
             for worker, group in zip(workers, batch, strict=True):

@@ -53,7 +53,7 @@ class Scheduler:
             if key not in self._given_up or instance.vertices < self._given_up[key][0].vertices:
                 self._given_up[key] = instance, row.status
 
-    def run(self, jobs: Iterable[Job]) -> Generator[Event, None, None]:
+    def run(self, jobs: Iterable[Job]) -> Generator[Event]:
         """Yield each cell's result as it comes. Closing the iterator stops the workers."""
         self._waiting = [
             job._replace(entries=tuple(entries))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pdagbench.algorithms.errors import InputError
 from pdagbench.datasets.recipe import Recipe, Suite
+from pdagbench.harness import registry
 from pdagbench.harness.entrants.entry import Entry
 from pdagbench.harness.experiments.figures import Chart, read_figures
 from pdagbench.harness.experiments.graphs import read_graphs
@@ -32,7 +33,9 @@ class Experiment:
     @property
     def algorithms(self) -> tuple[Entry, ...]:
         """Only measuring needs their files to exist, so they are looked for here."""
-        return tuple(variant.checked() for variant in self.variants)
+        peers = [variant.entry.spec for variant in self.variants if variant.is_among_peers]
+        missing = set(peers).difference(registry.available(peers))
+        return tuple(v.checked() for v in self.variants if v.entry.spec not in missing)
 
     def folder(self, generated: Path) -> Path:
         """A dataset of its own, since another experiment may give a name another meaning."""

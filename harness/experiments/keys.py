@@ -6,11 +6,11 @@ import reprlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any, TypeAlias
+from typing import Any
 
 from pdagbench.algorithms.errors import InputError
 
-Value: TypeAlias = bool | int | float | str
+type Value = bool | int | float | str
 Pair = tuple[int, int]
 KINDS: dict[object, str] = {
     bool: "true or false",
@@ -109,7 +109,7 @@ class Keys:
             raise self.error(key, "the number is too large")
         if kind is float and type(value) is int:
             return float(value)
-        fits = isinstance(value, kind) if kind == Value else type(value) is kind
+        fits = isinstance(value, Value.__value__) if kind is Value else type(value) is kind
         if not fits or (isinstance(value, float) and not math.isfinite(value)):
             raise self.error(key, f"expected {KINDS[kind]}, got {reprlib.repr(value)}")
         return value

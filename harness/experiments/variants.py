@@ -28,6 +28,11 @@ class Variant:
         return Entry(self.entry.spec).name
 
     @property
+    def is_among_peers(self) -> bool:
+        """Whether the file asks for it only as one of `peers`."""
+        return bool(self.table.one("name", str) == "peers")
+
+    @property
     def aliases(self) -> tuple[str, ...]:
         """What a figure may call it."""
         return self.title or self.plain_name, self.label(), self.entry.spec, self.entry.name

@@ -1,12 +1,12 @@
 """The gate's exact half: step counts against the tracked baseline."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from pdagbench.algorithms.errors import InputError
+from pdagbench.datasets.cells import csv_text
 from pdagbench.datasets.files import write_atomically
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.compare import Cell, Finding, status_change, step_change
@@ -22,13 +22,10 @@ class Expected(NamedTuple):
 
 
 def write_baseline(path: Path, rows: list[Row], instances: Iterable[Instance]) -> None:
-    graphs, text = _graphs(instances), io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_COLUMNS)
-    for row in sorted(rows, key=lambda row: row.cell):
-        writer.writerow((*row.cell, row.steps, graphs[row.instance]))
+    graphs, rows = _graphs(instances), sorted(rows, key=lambda row: row.cell)
+    lines = ((*row.cell, row.steps, graphs[row.instance]) for row in rows)
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, text.getvalue().encode())
+    write_atomically(path, csv_text([_COLUMNS, *lines]).encode())
 
 
 def read_baseline(path: Path) -> dict[Cell, Expected]:

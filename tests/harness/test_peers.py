@@ -1,6 +1,7 @@
 """The adapters. A test that needs a library is skipped without it."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from pdagbench.generators.causal import causal_dag
 from pdagbench.harness import registry
 from pdagbench.harness.entrants.algorithm import Refusal
 from pdagbench.harness.execution.trial import open_trial
+from pdagbench.harness.experiments.file import parse_experiment
 from pdagbench.harness.peers import enumerate as enumerators
 from pdagbench.harness.peers import extend as extenders
 from pdagbench.harness.tasks.enumerate import Enumerating
@@ -69,3 +71,14 @@ def test_a_missing_peer_gives_the_install_command(monkeypatch):
     monkeypatch.setattr(registry, "installed_version", lambda package: None)
     with pytest.raises(InputError, match=r"andrey-core.*make peers"):
         registry.entry("andrey")
+
+
+def test_the_group_leaves_out_a_missing_peer_and_says_so(monkeypatch, capsys):
+    monkeypatch.setattr(registry, "installed_version", {"pgmpy": "1", "ges": "1"}.get)
+    text = 'algorithms = ["peers"]\n[[graphs]]\ngenerator = "path"\nn = 5'
+    experiment = parse_experiment(text, Path("paper.toml"))
+    for entries in registry.select(["peers"], ["extend"]), experiment.algorithms:
+        assert [entry.spec for entry in entries] == ["pgmpy", "ges"]
+    assert "left out: causal-learn, pyagrum, pybnesian, andrey" in capsys.readouterr().err
+    with pytest.raises(InputError, match="make peers"):
+        registry.select(["peers"], ["count"])

@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Measures the reference run into results/latest. Start it on an idle machine, after `make peers`.
+# Measures the reference run into results/latest. Start it on an idle machine, after `make peers`
+# with Python 3.13, which PyBNesian needs.
 set -u
 cd "$(dirname "$0")/../.."
+.venv/bin/python -c 'import pybnesian' || exit 2
 
 # Some peers answer wrongly, which is a result and exits 1.
 bench() { .venv/bin/pdagbench bench "$@" || [ $? = 1 ] || exit 2; }
