@@ -10,7 +10,7 @@ import numpy as np
 
 import pdagbench as pb
 
-Lists = list[list[int]]
+type Lists = list[list[int]]
 
 
 def neighbour_lists(graph: pb.PDAG) -> Lists:

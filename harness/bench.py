@@ -27,7 +27,7 @@ from pdagbench.harness.runs.run import Run, read_run, write_about
 from pdagbench.harness.selection import Selection
 from pdagbench.harness.summary import Summary
 
-Cells = set[tuple[str, str]]
+type Cells = set[tuple[str, str]]
 
 
 def bench(

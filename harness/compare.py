@@ -21,9 +21,9 @@ from pdagbench.harness.runs.run import Run
 CONFIDENCE = 0.99
 _ROWS_OF_A_KIND = 8  # for one algorithm and verdict; further rows are only counted
 
-Cell = tuple[str, str]  # instance, algorithm
+type Cell = tuple[str, str]  # instance, algorithm
 # For each cell, repeated measurements of (base, new). The cells of one algorithm have equally many.
-Times = Mapping[Cell, Sequence[tuple[float, float]]]
+type Times = Mapping[Cell, Sequence[tuple[float, float]]]
 
 
 class Tolerance(NamedTuple):

@@ -8,6 +8,7 @@ import dis
 import hashlib
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
+from itertools import zip_longest
 from re import Pattern
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
@@ -63,8 +64,7 @@ class _Walk:
             named = [*self._named(item)]
             return item.__code__, item.__defaults__, item.__kwdefaults__, cells, named
         if isinstance(item, type) and self._follows(item.__module__):
-            # Python adds the other special names itself, some of them only on first use.
-            members = {k: v for k, v in vars(item).items() if k[:2] != "__" or callable(v)}
+            members = {k: v for k, v in vars(item).items() if _is_behaviour(k, v)}
             return item.__qualname__, item.__bases__, members
         if hasattr(item, "__wrapped__"):
             return item.__wrapped__, getattr(item, "options", None)  # as a kernel has them
@@ -94,6 +94,14 @@ class _Walk:
         self.digest.update(f"{value!r}\0".encode(errors="backslashreplace"))
 
 
+def _is_behaviour(name: str, member: object) -> bool:
+    """Python adds the other special names to a class itself, some of them only on first use.
+
+    The function that gives the annotations holds the class's docstring and line number.
+    """
+    return name[:2] != "__" or (callable(member) and not name.startswith("__annotate"))
+
+
 class _Reading(NamedTuple):
     instructions: str
     constants: list[object]  # by value, since a docstring shifts their numbers
@@ -104,7 +112,10 @@ class _Reading(NamedTuple):
 def _read(code: CodeType) -> _Reading:
     words: list[object] = [code.co_argcount, code.co_varnames, code.co_exceptiontable]
     constants, names, chain = [], [], []
-    for instruction in dis.get_instructions(code):
+    steps = list(dis.get_instructions(code))
+    for instruction, following in zip_longest(steps, steps[1:]):
+        if following and following.argval == "__firstlineno__":  # of a class inside a function
+            continue
         operation, value = instruction.opname, instruction.argval
         if operation == "LOAD_GLOBAL":
             names.append(chain := [value])

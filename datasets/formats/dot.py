@@ -48,7 +48,7 @@ _SKIPPED = rb"(?:\s|(?://|#)[^\r\n]*+|/\*.*?\*/)*+"
 _NAMED = _SKIPPED + rb'(?:[\w.\x80-\xff]++|"[^"]*+")?' + _SKIPPED + rb"\{"
 _DOT_TYPES, _DAGITTY_TYPES = ("digraph", "graph"), ("dag", "pdag", "mag", "pag")
 
-_Attributes = dict[str, str]
+type _Attributes = dict[str, str]
 
 
 class _Group(NamedTuple):

@@ -30,7 +30,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 _UNSAFE = re.compile(r'[^ -~]|[&"]')
 _YED_ARROWS = {"sourceArrow": "none", "targetArrow": "none"}
 
-_Pairs = list[tuple[str, Any]]
+type _Pairs = list[tuple[str, Any]]
 
 
 def parse(data: bytes) -> Draft:

@@ -12,7 +12,7 @@ from pdagbench.algorithms.graph.pdag import PDAG
 from pdagbench.datasets.manifest import Instance
 from pdagbench.harness.kinds import TaskName
 
-Call = Callable[[], Any]
+type Call = Callable[[], Any]
 
 ANY = "any"
 ARC_LISTS = "arc lists"

@@ -16,7 +16,7 @@ from pdagbench.harness.execution.worker import Confinement, Job, Notice, ends
 from pdagbench.harness.kinds import Origin, Status
 from pdagbench.harness.runs.rows import Row
 
-Event = Measured | Notice | Used
+type Event = Measured | Notice | Used
 
 
 @dataclass

@@ -24,7 +24,7 @@ REPORT = "results/regress.md"
 _DATASET = "build/regress/graphs"
 _TIMEOUT_S = 10  # the slowest call takes milliseconds
 
-Say = Callable[[str], None]
+type Say = Callable[[str], None]
 
 
 def regress(root: Path, ref: str | None, say: Say) -> Comparison:

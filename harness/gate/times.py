@@ -62,9 +62,9 @@ class Request(NamedTuple):
         return cls(str(file), spec, TASKS[row.task].limit(instance), loops)
 
 
-Requests = Mapping[Cell, Request]
+type Requests = Mapping[Cell, Request]
 # Times each cell so many rounds in one pair of processes, and gives its (base, new) seconds.
-Measure = Callable[[Requests, int], Mapping[Cell, tuple[float, float]]]
+type Measure = Callable[[Requests, int], Mapping[Cell, tuple[float, float]]]
 
 
 def settle(requests: Requests, measure: Measure) -> list[Finding]:

@@ -74,4 +74,4 @@ def _part(graph: PDAG, piece: Any) -> Array:
         raise InvalidExtensionError(
             f"expected PDAGs, or bools for {graph.n_edges:,} edges; got {rows.dtype} {rows.shape}"
         )
-    return rows.astype(np.bool_, copy=False)
+    return np.asarray(rows, np.bool_)

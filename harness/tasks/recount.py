@@ -12,8 +12,8 @@ from math import factorial, prod
 from pdagbench.algorithms.dispatch import meek_closure
 from pdagbench.algorithms.graph.pdag import PDAG
 
-Vertices = frozenset[int]
-Links = dict[int, set[int]]
+type Vertices = frozenset[int]
+type Links = dict[int, set[int]]
 
 
 class Recount:

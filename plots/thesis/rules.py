@@ -76,7 +76,7 @@ class Outcome(NamedTuple):
 
 
 # From the selected graphs: the graph and algorithm of each case, and its number in each run.
-Compare = Callable[[pd.DataFrame, Costs], tuple[list[tuple[str, str]], Bounds]]
+type Compare = Callable[[pd.DataFrame, Costs], tuple[list[tuple[str, str]], Bounds]]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from pdagbench.algorithms.compiled import (
     set_compile,
     trailing_zeros,
 )
+from pdagbench.algorithms.compiled.fingerprint import fingerprint
 
 CALLER = """
 from lab.deep.callee import answer
@@ -166,3 +167,16 @@ def test_python_has_the_arithmetic_of_compiled_code(word, uncompiled):
     compiled = arithmetic(np.array([200, 0], np.int16), word)
     with uncompiled():
         assert arithmetic(np.array([200, 0], np.int16), word) == compiled
+
+
+def test_a_fingerprint_ignores_where_a_class_stands():
+    source = (
+        "class Record:\n  size: int\n  def grow(self): return {}\n"
+        "def make():\n  class Inner(Record): pass\n  return Inner"
+    )
+
+    def hashed(above, growth):
+        exec(above + source.format(growth), scope := {"__name__": "lab"})
+        return fingerprint(scope["make"], within="lab")
+
+    assert hashed("", 1) == hashed("# a comment\n" * 300, 1) != hashed("", 2)

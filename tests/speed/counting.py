@@ -7,9 +7,8 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from importlib.util import find_spec
 
-from measuring import Case, Reading, timed, traced
+from measuring import Case, Reading, lacking, timed, traced
 from sample import Sample
 
 import pdagbench as pb
@@ -34,7 +33,7 @@ DRAWS = 200
 
 
 def cases() -> Iterator[Case]:
-    lacks = "" if find_spec("cliquepicking") and find_spec("pgmpy") else "needs `make peers`"
+    lacks = lacking("cliquepicking", "pgmpy")
     count = {"cliquepicking.mec_size": partial(timed, _their_count)}
     draws = {"cliquepicking.MecSampler": cache(partial(timed, _their_draws))}
     for name, ours, theirs in (

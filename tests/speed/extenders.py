@@ -7,11 +7,10 @@ is what the harder input costs.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
-from importlib.util import find_spec
 from statistics import geometric_mean
 
 import shapes
-from measuring import Case, Measure, Reading, timed
+from measuring import Case, Measure, Reading, lacking, timed
 from sample import Sample
 
 import pdagbench as pb
@@ -41,10 +40,12 @@ def cases() -> Iterator[Case]:
 
 
 def _sparse_cases() -> Iterator[Case]:
-    lacks = "" if find_spec("pgmpy") and find_spec("pybnesian") else "needs `make peers`"
+    lacks = lacking("pgmpy", "pybnesian")
     size = ("causal and networks",)
     best = {"the best other for each graph": partial(_mean, RIVALS)}
-    yield Case("sparse: geometric mean", partial(_mean, ("auto",)), best, size, lacks=lacks)
+    yield Case(
+        "sparse: geometric mean", partial(_mean, ("auto",)), best, size, lacks=lacking("pgmpy")
+    )
     peer = {"pybnesian": lambda _: _closest_race()[1]}
     yield Case(
         "sparse: least lead on a peer", lambda _: _closest_race()[0], peer, size, lacks=lacks

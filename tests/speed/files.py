@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from measuring import Case, call
+from measuring import Case, call, lacking
 from sample import DENSE_SIZES, SIZES, Sample
 
 import pdagbench as pb
@@ -69,7 +68,7 @@ def cases() -> Iterator[Case]:
         for entry in table:
             yield from _both_ways(*entry, sizes)
     for case in _both_ways("dot", ".dot", "named", PYDOT, DOT_SIZES):
-        yield case if find_spec("pydot") else replace(case, lacks="needs `make peers`")
+        yield replace(case, lacks=lacking("pydot"))
     for format in "dot", "dagitty":  # beside the same graph as GML, which is as much to parse
         yield from _beside_gml(format)
     tetrads = cache(_tetrad_json)

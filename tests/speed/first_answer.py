@@ -3,11 +3,10 @@
 import os
 from collections.abc import Iterator
 from functools import partial
-from importlib.util import find_spec
 from tempfile import mkdtemp
 from unittest import mock
 
-from measuring import Case, Reading, launched
+from measuring import Case, Reading, lacking, launched
 from sample import Sample
 
 NETWORKS = ("asia", "alarm", "pathfinder", "munin1", "andes")
@@ -36,7 +35,7 @@ COMMANDS = {
 
 
 def cases() -> Iterator[Case]:
-    lacks = "" if find_spec("pgmpy") else "needs `make peers`"
+    lacks = lacking("pgmpy")
     numpy = {"python: import numpy": lambda s: launched("-c", "import numpy")}
     script = partial(_cold, "dag", ["-c", EVERY_FUNCTION], [])
     yield Case("first answer, every function", script, numpy, NETWORKS, lacks=lacks)

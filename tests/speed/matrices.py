@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cache, partial
-from importlib.util import find_spec
 
 import numpy as np
-from measuring import Case, timed, traced
+from measuring import Case, lacking, timed, traced
 from sample import Sample
 
 import pdagbench as pb
@@ -15,7 +14,7 @@ SIZES = (10, 30, 100)
 
 def cases() -> Iterator[Case]:
     peers = {"andrey": partial(timed, _andrey), "pybnesian": partial(timed, _pybnesian)}
-    lacks = "" if all(map(find_spec, peers)) else "needs `make peers`"
+    lacks = lacking(*peers)
     yield Case(
         "peers: matrix in to CPDAG matrix out", partial(traced, _ours), peers, SIZES, lacks=lacks
     )

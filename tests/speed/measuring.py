@@ -7,6 +7,7 @@ import tracemalloc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from sample import SIZES, Sample
@@ -44,6 +45,11 @@ class Case:
     sizes: Sequence[int | str] = SIZES
     counts: str = ""  # If set, a reading is the time for one of these, and shown as a rate.
     lacks: str = ""  # If set, why it cannot run here.
+
+
+def lacking(*modules: str) -> str:
+    missing = [module for module in modules if not find_spec(module)]
+    return f"needs the peer {', '.join(missing)}" if missing else ""
 
 
 def call(name: str, ours: Job, baseline: str, theirs: Job, sizes: Sequence[int] = SIZES) -> Case:

@@ -8,10 +8,9 @@ import random
 import sys
 from collections.abc import Iterator
 from functools import cache, partial
-from importlib.util import find_spec
 from time import perf_counter
 
-from measuring import Case, call, timed, traced
+from measuring import Case, call, lacking, timed, traced
 from sample import Sample
 
 import pdagbench as pb
@@ -34,7 +33,7 @@ def cases() -> Iterator[Case]:
         partial(traced, lambda s: pb.repair(with_conflicts(s))),
         {"pybnesian, not optimal": partial(timed, lambda s: _theirs(s)())},
         (200, 1000, 10_000),
-        lacks="" if find_spec("pybnesian") else "needs `make peers`",
+        lacks=lacking("pybnesian"),
     )
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from importlib.util import find_spec
 
 import numpy as np
-from measuring import Case, Job, Measure, Reading, timed, traced
+from measuring import Case, Job, Measure, Reading, lacking, timed, traced
 from sample import Sample
 
 import pdagbench as pb
@@ -32,17 +31,13 @@ def cases() -> Iterator[Case]:
     ours = partial(traced, _extend)
     peers = {"pybnesian": partial(timed, _pybnesian), "andrey": partial(timed, _andrey)}
     name = "peers: lists in to arcs out"
-    yield Case(name, ours, peers, EXTENSION_SIZES, lacks=_lacks(*peers))
-    yield Case(f"{name}, real", ours, peers, NETWORKS, lacks=_lacks(*peers, "pgmpy"))
+    yield Case(name, ours, peers, EXTENSION_SIZES, lacks=lacking(*peers))
+    yield Case(f"{name}, real", ours, peers, NETWORKS, lacks=lacking(*peers, "pgmpy"))
 
     peer = {"cliquepicking.mec_list_dags": cache(_for_each_dag(timed, _cliquepicking))}
     ours = _for_each_dag(traced, lambda s: [dag.arcs for dag in pb.extensions(_class_of(s))])
-    name, lacks = "peers: all extensions as arc lists", _lacks("cliquepicking", "pgmpy")
+    name, lacks = "peers: all extensions as arc lists", lacking("cliquepicking", "pgmpy")
     yield Case(name, ours, peer, tuple(CLASSES), "DAGs", lacks)
-
-
-def _lacks(*modules: str) -> str:
-    return "" if all(map(find_spec, modules)) else "needs `make peers`"
 
 
 def _extend(sample: Sample) -> list:
