@@ -10,7 +10,8 @@ INSTALLED := .venv/installed
 LINKS := .venv/src/pdagbench
 LINKED := $(filter-out %/__pycache__,$(wildcard api/*)) algorithms generators datasets harness plots
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 13))' 2>/dev/null
-PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+# Making bytecode for all modules takes two thirds of the time. Python makes it for those in use.
+PIP_INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 
 .PHONY: install peers dataset bench figures test lint regress baseline speed
 
@@ -36,6 +37,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 		echo "Install one and name it, as in: make $(MAKECMDGOALS) PYTHON=python3.15" >&2; \
 		exit 2; \
 	fi
+	@$(BIN)/python -c "import click, numpy" # or the first answer would wait for their bytecode
 	@touch $@
 
 peers: install

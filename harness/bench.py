@@ -14,7 +14,7 @@ from pdagbench.harness.entrants.entry import Entry
 from pdagbench.harness.execution import machine
 from pdagbench.harness.execution.cell import Measured
 from pdagbench.harness.execution.identity import Used
-from pdagbench.harness.execution.processes import Identities, identify
+from pdagbench.harness.execution.processes import Identities, compiling_meanwhile, identify
 from pdagbench.harness.execution.scheduler import Scheduler
 from pdagbench.harness.execution.worker import Confinement, Job, Notice, ends
 from pdagbench.harness.provenance import describe_run, edited
@@ -51,7 +51,8 @@ def bench(
         )
     entries = selection.entries()
     identities = identify(entries, timeout)
-    instances = selection.instances()
+    with compiling_meanwhile(entries, timeout):
+        instances = selection.instances()
     cells = _cells(instances, identities.entrants)
     if not cells and not selection.shard:
         raise InputError("none of these algorithms accepts any of these instances")

@@ -5,14 +5,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import batched
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import NamedTuple
 
 from pdagbench.algorithms.errors import InputError, MachineError
+from pdagbench.harness import registry
 from pdagbench.harness.entrants import sources
 from pdagbench.harness.entrants.entry import Entry
 from pdagbench.harness.entrants.program import describe_exit
@@ -20,7 +21,7 @@ from pdagbench.harness.execution import deadline, machine, usage
 from pdagbench.harness.execution.cell import Measured, is_doubtful, timed_out
 from pdagbench.harness.execution.deadline import Deadline, Phase
 from pdagbench.harness.execution.identity import Identity
-from pdagbench.harness.execution.worker import Confinement, Job, cannot_load
+from pdagbench.harness.execution.worker import Confinement, Job, Rehearsal, cannot_load
 from pdagbench.harness.kinds import Status
 from pdagbench.harness.runs.about import Entrant
 from pdagbench.harness.runs.rows import Row
@@ -70,7 +71,7 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def ask(self, request: Job | Entry) -> None:
+    def ask(self, request: Job | Rehearsal | Entry) -> None:
         self.deadline.enter(Phase.STARTING)
         with suppress(ConnectionError):  # `is_lost` will tell
             self.connection.send(request)
@@ -115,6 +116,17 @@ class Worker:
         self._process.wait()
         self._watchdog.communicate()
         self.connection.close()
+
+
+@contextmanager
+def compiling_meanwhile(entries: list[Entry], timeout: float) -> Iterator[None]:
+    """Compile on a spare core while the block lasts, which saves up to half a minute."""
+    # Backwards, since generating graphs compiles `auto` and `wbl` anyway.
+    built_in = tuple(entry for entry in reversed(entries) if entry.spec in registry.BUILT_IN)
+    with ExitStack() as stack:
+        if built_in and len(machine.cores()) > 1:
+            stack.enter_context(Worker(Confinement(timeout))).ask(Rehearsal(built_in))
+        yield
 
 
 def identify(entries: Iterable[Entry], timeout: float) -> Identities:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -12,6 +13,8 @@ from pdagbench.algorithms.errors import InputError, MachineError
 from pdagbench.algorithms.graph.pdag import PDAG, arrays
 from pdagbench.datasets import loading
 from pdagbench.datasets.manifest import Instance
+from pdagbench.harness import registry
+from pdagbench.harness.entrants.algorithm import Algorithm
 from pdagbench.harness.entrants.entry import Entry
 from pdagbench.harness.execution import machine
 from pdagbench.harness.execution.cell import Cell, Measured, failed, name_error
@@ -41,6 +44,12 @@ class Job(NamedTuple):
     entries: tuple[Entry, ...]
 
 
+class Rehearsal(NamedTuple):
+    """Asks only that these built-in algorithms be compiled, into the cache. It has no reply."""
+
+    entries: tuple[Entry, ...]
+
+
 class Notice(NamedTuple):
     text: str
 
@@ -51,7 +60,7 @@ def ends(row: Row) -> bool:
 
 
 def serve() -> None:
-    """A request is a `Job`, or an `Entry` to load. Loading one sends its `Identity`.
+    """A request is a `Job`, a `Rehearsal`, or an `Entry` to load. Loading one sends its `Identity`.
 
     An InputError or a MachineError, as a reply, says that the request cannot be served.
     """
@@ -65,7 +74,15 @@ def serve() -> None:
 
         machine.confine(confinement.memory, confinement.core)
         while True:
-            (server.measure if isinstance(request, Job) else server.load)(request)
+            match request:
+                case Job():
+                    server.measure(request)
+                case Rehearsal(entries):
+                    with suppress(Exception):  # the worker that measures will report it
+                        for entry in entries:
+                            _compile(registry.load(entry))
+                case _:
+                    server.load(request)
             request = parent.recv()
     except (InputError, MachineError) as error:
         parent.send((InputError if isinstance(error, InputError) else MachineError)(str(error)))
@@ -129,7 +146,7 @@ class _Server:
             trial = make_trial(algorithm, referee(entrant.task))
             if entrant.origin == Origin.BUILT_IN and name not in self._warm:
                 deadline.enter(Phase.COMPILING)
-                open_trial(algorithm, PDAG.from_arrays(1)).take()  # a graph that is in every class
+                _compile(algorithm)
                 self._warm.add(name)
         except MemoryError as error:
             return failed(row, error, deadline)
@@ -141,6 +158,10 @@ class _Server:
         measured = Cell(trial, row, instance.extendable, deadline).measure(name in self._warm)
         self._warm.add(name)
         return measured
+
+
+def _compile(algorithm: Algorithm) -> None:
+    open_trial(algorithm, PDAG.from_arrays(1)).take()  # a graph that is in every class
 
 
 def cannot_load(entry: Entry, cause: str) -> str:
